@@ -1,0 +1,65 @@
+import { randomBytes } from "node:crypto";
+import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, rmSync, writeSync } from "node:fs";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { Failure, messageOf } from "../failure/failure.js";
+import type { StoredRun } from "../record/run-record.js";
+import type { TimelineEntry } from "../record/timeline.js";
+
+export const RUN_FILES = { record: "run.json", histograms: "histograms.json", timeline: "timeline.jsonl" } as const;
+
+/** Held back until the last write, so that a run that fills the disk can still be stored. */
+const RESERVE_BYTES = 4_000_000;
+
+/** One run's folder, while the run goes on. Each file appears whole or not at all, and the record comes last. */
+export class RunWriter implements Disposable {
+  readonly id: string;
+  readonly folder: string;
+  private reserve: number | undefined;
+
+  constructor(resultsDir: string, scenario: string, startedAt: Date) {
+    // Ids sort by time, and the random part keeps two machines or branches from ever choosing the same one.
+    const time = startedAt.toISOString().replace(/[-:]/g, "").replace("T", "-").slice(0, 15);
+    this.id = `${time}-${randomBytes(3).toString("hex")}`;
+    this.folder = join(resultsDir, scenario, this.id);
+    try {
+      mkdirSync(this.folder, { recursive: true });
+      const reservePath = join(this.folder, ".reserve");
+      this.reserve = openSync(reservePath, "wx");
+      rmSync(reservePath);
+      writeSync(this.reserve, randomBytes(RESERVE_BYTES));
+    } catch (error) {
+      throw new Failure(
+        "broken",
+        `Cannot store results in ${resultsDir}: ${messageOf(error)}\nChoose another folder with --results.`,
+      );
+    }
+  }
+
+  append(entry: TimelineEntry): void {
+    appendFileSync(join(this.folder, RUN_FILES.timeline), `${JSON.stringify(entry)}\n`);
+  }
+
+  /** Stores a rendered config or a captured log. */
+  async attach(path: string, text: string): Promise<void> {
+    const file = join(this.folder, path);
+    mkdirSync(dirname(file), { recursive: true });
+    await writeFileAtomic(file, text);
+  }
+
+  async save({ record, histograms }: StoredRun): Promise<void> {
+    await writeFileAtomic(join(this.folder, RUN_FILES.histograms), `${JSON.stringify(histograms)}\n`);
+    await writeFileAtomic(join(this.folder, RUN_FILES.record), `${JSON.stringify(record, null, 2)}\n`);
+  }
+
+  releaseReserve(): void {
+    if (this.reserve !== undefined) closeSync(this.reserve);
+    this.reserve = undefined;
+  }
+
+  /** A run that measured nothing leaves nothing in the ledger. */
+  [Symbol.dispose](): void {
+    this.releaseReserve();
+    if (!existsSync(join(this.folder, RUN_FILES.record))) rmSync(this.folder, { recursive: true, force: true });
+  }
+}

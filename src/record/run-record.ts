@@ -1,0 +1,146 @@
+import type { EncodedDistribution } from "./distribution.js";
+import type { Setup } from "./setup.js";
+
+export const FORMAT_VERSION = 1;
+
+export type Verdict = "pass" | "fail" | "inconclusive";
+
+/** Every figure is null when there was no line to measure. */
+export type LatencyMs = Record<"p50" | "p95" | "p99" | "p999" | "max" | "mean" | "min", number | null>;
+
+/** `written = delivered + lost + pending`, always. */
+export interface Figures {
+  written: number;
+  delivered: number;
+  lost: number;
+  /** Outstanding when the run ended without draining, so not proven lost. */
+  pending: number;
+  duplicates: number;
+  reordered: number;
+  /** Markers that arrived cut or changed. Their lines are lost, unless a whole copy came too. */
+  damaged: number;
+  /** Lines that arrived before they were created, which only a wrong clock can cause. */
+  negative: number;
+  /** Lines delivered, over the scheduled time or the time that they took to arrive, whichever is longer. */
+  linesPerSecond: number;
+  latencyMs: LatencyMs;
+}
+
+/** How well the harness did its own job. */
+export interface HarnessFigures {
+  targetPerSecond: number;
+  achievedPerSecond: number;
+  generatorLagMs: LatencyMs;
+  readerLagMs: LatencyMs;
+  /** Lines that the harness held up for more than both 50 ms and a tenth of P99. */
+  delayedLines: number;
+}
+
+export interface LoadFigures extends Figures {
+  /** Lines that the pipeline is meant to drop. They are on top of `written`. */
+  filtered: number;
+  /** Lines a second that a perfect pipeline would deliver: the target, less what it is meant to drop. */
+  expectedPerSecond: number;
+  harness: HarnessFigures;
+}
+
+export interface PhaseFigures extends LoadFigures {
+  name: string;
+  warmup: boolean;
+}
+
+export interface StreamFigures extends Figures {
+  name: string;
+}
+
+/** Sequence numbers `from` to `to`, both included, counted from 0 in each stream. */
+export interface LostRange {
+  stream: string;
+  from: number;
+  to: number;
+}
+
+/** Why a repeat's measuring ended. Only `drained` proves that outstanding lines are lost. */
+export type Ending =
+  | { kind: "drained" }
+  /** The drain's limit was reached; `readerBehind` says that the reader had not caught up with the topic. */
+  | { kind: "undrained"; readerBehind: boolean }
+  /** `running` is a checkpoint's state, and stays if the harness is killed. */
+  | { kind: "running" | "interrupted" | "broken" | "backlog"; cause: string };
+
+export interface RepeatRecord {
+  startedAt: string;
+  ending: Ending;
+  total: LoadFigures;
+  phases: PhaseFigures[];
+  /** The first thousand; `lostRangeCount` has them all. Warm-up is included. */
+  lostRanges: LostRange[];
+  lostRangeCount: number;
+  /** Records of other runs and other producers. */
+  foreignRecords: number;
+  /** Offsets that the broker removed before they could be read. */
+  unreadOffsets: number;
+  /** Lines that the pipeline was meant to drop, and delivered. */
+  unfilteredLines: number;
+}
+
+export interface ThresholdResult {
+  text: string;
+  /** `inconclusive` when harness delay could have flipped it, or there was nothing to judge. */
+  verdict: Verdict;
+  /** What was measured, with its unit. */
+  actual: string;
+}
+
+export interface Finding {
+  id: string;
+  summary: string;
+  evidence: string;
+  remedy: string;
+}
+
+/** What was measured. `total` and `streams` leave out warm-up; all three merge the repeats. */
+export interface Measurement {
+  total: LoadFigures;
+  phases: PhaseFigures[];
+  streams: StreamFigures[];
+  repeats: RepeatRecord[];
+}
+
+export interface Judgement {
+  verdict: Verdict;
+  reasons: string[];
+  thresholds: ThresholdResult[];
+}
+
+/** `run.json`. */
+export interface RunRecord extends Measurement, Judgement {
+  formatVersion: number;
+  id: string;
+  scenario: string;
+  startedAt: string;
+  finishedAt: string;
+  /** The run ended before its schedule and drain did. */
+  partial: boolean;
+  labels: Record<string, string>;
+  findings: Finding[];
+  setup: Setup;
+}
+
+export interface LoadHistograms {
+  latency: EncodedDistribution;
+  generatorLag: EncodedDistribution;
+  readerLag: EncodedDistribution;
+}
+
+/** `histograms.json`. Phases and streams are in the record's order. */
+export interface RunHistograms {
+  total: LoadHistograms;
+  phases: LoadHistograms[];
+  streams: EncodedDistribution[];
+}
+
+export interface StoredRun {
+  record: RunRecord;
+  histograms: RunHistograms;
+}

@@ -1,0 +1,31 @@
+/** Written by hand, as `toLocaleString` takes longer to start than a whole `compare` may. */
+export function formatCount(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** Milliseconds to about three digits, with no unit. */
+export function formatMs(valueMs: number | null): string {
+  if (valueMs === null) return "-";
+  const size = Math.abs(valueMs);
+  return size >= 99.95 ? formatCount(valueMs) : valueMs.toFixed(size >= 9.995 ? 1 : 2);
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.max(0, Math.min(4, Math.floor(Math.log10(bytes) / 3)));
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "KB", "MB", "GB", "TB"][power]}`;
+}
+
+export function formatDuration(durationMs: number): string {
+  if (durationMs > 0 && durationMs < 1000) return `${Math.round(durationMs)}ms`;
+  const seconds = Math.round(durationMs / 1000);
+  const parts = [`${Math.floor(seconds / 3600)}h`, `${Math.floor(seconds / 60) % 60}m`, `${seconds % 60}s`];
+  return parts.filter((part) => !part.startsWith("0")).join(" ") || "0s";
+}
+
+export function formatPercent(share: number): string {
+  return `${Number((share * 100).toPrecision(3))}%`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,85 @@
+import type { LoadFigures, RunRecord } from "../record/run-record.js";
+import type { Setup } from "../record/setup.js";
+import { formatCount, formatMs, plural } from "../record/units.js";
+import type { Block, Document, Table } from "./document.js";
+
+const TONES = { pass: "good", fail: "bad", inconclusive: "unsure" } as const;
+const RANGES_SHOWN = 5;
+
+type Column = [heading: string, cell: (figures: LoadFigures) => string];
+
+export function runDocument(record: RunRecord): Document {
+  const repeats = record.repeats.length > 1 ? `, ${record.repeats.length} repeats merged` : "";
+  const notes = notesOn(record);
+  const word = record.verdict.toUpperCase() + (record.partial ? " (partial run)" : "");
+  return [
+    { kind: "heading", text: `${record.scenario}: ${describeSetup(record.setup)}${repeats}` },
+    byPhase(record, "Latency, ms", [
+      ["lines", (figures) => formatCount(figures.written)],
+      ["lines/s", (figures) => formatCount(figures.linesPerSecond)],
+      ["P50", (figures) => formatMs(figures.latencyMs.p50)],
+      ["P99", (figures) => formatMs(figures.latencyMs.p99)],
+      ["max", (figures) => formatMs(figures.latencyMs.max)],
+      ["lost", (figures) => formatCount(figures.lost)],
+      ["duplicates", (figures) => formatCount(figures.duplicates)],
+    ]),
+    byPhase(record, "The harness itself: lines/s written, and its lag in ms", [
+      ["target", ({ harness }) => formatCount(harness.targetPerSecond)],
+      ["achieved", ({ harness }) => formatCount(harness.achievedPerSecond)],
+      ["generator P99", ({ harness }) => formatMs(harness.generatorLagMs.p99)],
+      ["max", ({ harness }) => formatMs(harness.generatorLagMs.max)],
+      ["reader P99", ({ harness }) => formatMs(harness.readerLagMs.p99)],
+      ["max", ({ harness }) => formatMs(harness.readerLagMs.max)],
+    ]),
+    ...(notes.length > 0 ? [{ kind: "list", title: "Also seen", items: notes } satisfies Block] : []),
+    ...thresholdTable(record),
+    { kind: "verdict", tone: TONES[record.verdict], word, reasons: record.reasons },
+  ];
+}
+
+export function describeSetup({ pipeline, kafka }: Setup): string {
+  const processes = pipeline.map(({ name, version, java }) =>
+    [name, version, java && `on JDK ${java.version}`].filter(Boolean).join(" "),
+  );
+  return [...processes, kafka.started ? `Kafka ${kafka.version}` : "an existing Kafka cluster"].join(", ");
+}
+
+function byPhase({ phases, total }: RunRecord, title: string, columns: Column[]): Table {
+  const row = (name: string, figures: LoadFigures): string[] => [name, ...columns.map(([, cell]) => cell(figures))];
+  return {
+    kind: "table",
+    title,
+    columns: ["phase", ...columns.map(([heading]) => heading)],
+    textColumns: 1,
+    rows: [...phases.map((phase) => row(phase.warmup ? `(${phase.name})` : phase.name, phase)), row("total", total)],
+  };
+}
+
+function thresholdTable({ thresholds }: RunRecord): Table[] {
+  if (thresholds.length === 0) return [];
+  const rows = thresholds.map(({ text, verdict, actual }) => [text, verdict, actual]);
+  return [{ kind: "table", columns: ["threshold", "result", "measured"], textColumns: 2, rows }];
+}
+
+/** The counts that are usually zero, over every phase. */
+function notesOn({ phases, repeats }: RunRecord): string[] {
+  const sum = <T>(items: T[], of: (item: T) => number): number => items.reduce((total, item) => total + of(item), 0);
+  const counts: [count: number, noun: string, note: string][] = [
+    [sum(phases, (phase) => phase.pending), "line", "pending: outstanding at the end, not proven lost"],
+    [sum(phases, (phase) => phase.reordered), "line", "out of order"],
+    [sum(phases, (phase) => phase.damaged), "marker", "damaged: cut or changed on the way"],
+    [sum(phases, (phase) => phase.negative), "line", "with a negative latency"],
+    [sum(phases, (phase) => phase.filtered), "line", "written for the pipeline to filter out"],
+    [sum(repeats, (repeat) => repeat.unfilteredLines), "line", "delivered that should have been filtered out"],
+    [sum(repeats, (repeat) => repeat.foreignRecords), "record", "of other runs or producers, ignored"],
+  ];
+  const notes = counts.filter(([count]) => count > 0).map(([count, noun, note]) => `${plural(count, noun)} ${note}`);
+  const rangeCount = sum(repeats, (repeat) => repeat.lostRangeCount);
+  if (rangeCount === 0) return notes;
+  const ranges = repeats
+    .flatMap((repeat) => repeat.lostRanges)
+    .slice(0, RANGES_SHOWN)
+    .map(({ stream, from, to }) => `${stream} ${from === to ? from : `${from}-${to}`}`);
+  const more = rangeCount > ranges.length ? `, and ${plural(rangeCount - ranges.length, "more range")}` : "";
+  return [...notes, `Lost sequence numbers: ${ranges.join(", ")}${more}`];
+}
