@@ -1,0 +1,71 @@
+import { createRequire } from "node:module";
+import { gunzipSync } from "node:zlib";
+import { ZSTDDecoder } from "zstddec/stream";
+
+const require = createRequire(import.meta.url);
+
+/** Producers batch about a megabyte. Past this, a batch is a decompression bomb or corrupt. */
+const MAX_BATCH_BYTES = 256 * 1024 * 1024;
+
+/** How the Java producer starts a snappy batch. Other producers send one bare block. */
+const JAVA_SNAPPY_MAGIC = Buffer.from("82534e4150505900", "hex");
+const JAVA_SNAPPY_HEADER_BYTES = 16;
+
+const zstd = new ZSTDDecoder();
+await zstd.init();
+
+let snappy: typeof import("snappy") | undefined;
+let lz4: typeof import("lz4-napi") | undefined;
+
+/** In the order of the codec's number in a batch's attributes. */
+const DECOMPRESSORS: ((compressed: Buffer) => Buffer)[] = [
+  (plain) => plain,
+  (compressed) => gunzipSync(compressed, { maxOutputLength: MAX_BATCH_BYTES, chunkSize: 64 * 1024 }),
+  (compressed) => join(snappyBlocks(compressed)),
+  (compressed) => {
+    lz4 ??= require("lz4-napi") as typeof import("lz4-napi");
+    return join([lz4.decompressFrameSync(compressed)]);
+  },
+  (compressed) => join(zstdBlocks(compressed)),
+];
+
+export function decompress(codec: number, compressed: Buffer): Buffer {
+  const decompressor = DECOMPRESSORS[codec];
+  if (!decompressor) throw new Error(`compression type ${codec} is unknown`);
+  return decompressor(compressed);
+}
+
+function* snappyBlocks(compressed: Buffer): Iterable<Uint8Array> {
+  snappy ??= require("snappy") as typeof import("snappy");
+  if (!compressed.subarray(0, JAVA_SNAPPY_MAGIC.length).equals(JAVA_SNAPPY_MAGIC)) {
+    yield snappy.uncompressSync(compressed) as Buffer;
+    return;
+  }
+  for (let at = JAVA_SNAPPY_HEADER_BYTES; at < compressed.length; ) {
+    const end = at + 4 + compressed.readUInt32BE(at);
+    yield snappy.uncompressSync(compressed.subarray(at + 4, end)) as Buffer;
+    at = end;
+  }
+}
+
+/** Streamed, since Java producers leave out the content size. On bad input the decoder yields nothing for ever. */
+function* zstdBlocks(compressed: Buffer): Iterable<Uint8Array> {
+  let empty = 0;
+  for (const block of zstd.decodeStreaming([compressed])) {
+    empty = block.length === 0 ? empty + 1 : 0;
+    if (empty > 8) throw new Error("its zstd data is not valid");
+    yield block;
+  }
+}
+
+function join(blocks: Iterable<Uint8Array>): Buffer {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for (const block of blocks) {
+    size += block.length;
+    if (size > MAX_BATCH_BYTES) throw new Error(`it unpacks to over ${MAX_BATCH_BYTES / 2 ** 20} MiB`);
+    parts.push(block);
+  }
+  const [only] = parts;
+  return only && parts.length === 1 ? Buffer.from(only.buffer, only.byteOffset, only.length) : Buffer.concat(parts);
+}
