@@ -1,0 +1,144 @@
+import { FILTERED_TAG, PROBE_TAG } from "../marker/marker.js";
+import { Distribution } from "../record/distribution.js";
+import type { LostRange } from "../record/run-record.js";
+import type { Phase } from "../record/setup.js";
+import { Books } from "./books.js";
+import type { Seconds } from "./seconds.js";
+import { SeenLines } from "./seen-lines.js";
+import type { Sightings } from "./sightings.js";
+import type { Writings } from "./writings.js";
+
+const RANGES_KEPT = 1000;
+
+/** Joins what arrived, from any number of partitions, with what was written. It knows no clock and no Kafka. */
+export class Accountant {
+  /** The instant that the schedule, and so the timeline's seconds, count from. */
+  startUs = 0;
+  /** Over every phase, warm-up too. */
+  delivered = 0;
+  unfilteredLines = 0;
+  /** When any marker of this repeat last came, whole or damaged, new or not. */
+  lastMarkerUs = 0;
+  /** The streams that have delivered a probe line. */
+  readonly readyStreams = new Set<number>();
+
+  private readonly books: Books;
+  private readonly seen: SeenLines[];
+  private readonly seenUnfiltered: SeenLines[];
+  /** For each partition and stream, one past the highest sequence number that has come that way. */
+  private readonly heads: Float64Array[] = [];
+  private readonly firstArrivalUs: Float64Array;
+  private readonly lastArrivalUs: Float64Array;
+  /** A damaged marker that no longer says where it is from is put down beside the line before it. */
+  private lastStream = 0;
+  private lastPhase = 0;
+
+  constructor(
+    private readonly phases: readonly Phase[],
+    private readonly streams: readonly string[],
+    private readonly seconds: Seconds,
+  ) {
+    this.books = new Books(phases, streams);
+    this.seen = streams.map(() => new SeenLines());
+    this.seenUnfiltered = streams.map(() => new SeenLines());
+    this.firstArrivalUs = new Float64Array(phases.length).fill(Number.POSITIVE_INFINITY);
+    this.lastArrivalUs = new Float64Array(phases.length);
+  }
+
+  take(sightings: Sightings): void {
+    for (let row = 0; row < sightings.rows; row++) {
+      const stream = sightings.stream[row]!;
+      const tag = sightings.tag[row]!;
+      const count = sightings.count[row]!;
+      const isWhole = count > 0 && stream < this.streams.length;
+      if (isWhole && tag < this.phases.length) this.deliver(sightings, row, stream, tag, count);
+      else if (tag === PROBE_TAG) {
+        if (isWhole) this.readyStreams.add(stream);
+      } else if (isWhole && tag === FILTERED_TAG) {
+        const sequence = sightings.sequence[row]!;
+        this.unfilteredLines += this.seenUnfiltered[stream]!.add(sequence, sequence + count);
+      } else this.damage(stream, tag);
+    }
+    if (sightings.rows > 0) this.lastMarkerUs = Math.max(this.lastMarkerUs, sightings.arrivedUs[sightings.rows - 1]!);
+  }
+
+  /** The latency so far of one phase. */
+  latencyOf(phase: number): Distribution {
+    return this.books.phases[phase]!.latency;
+  }
+
+  /** The books as they stand against `writings`. Taking more sightings afterwards does not change them. */
+  settle(writings: Writings, drained: boolean): Books {
+    const books = new Books(this.phases, this.streams).add(this.books);
+    for (const [index, { written, lag, ...schedule }] of writings.phases.entries()) {
+      const tally = Object.assign(books.phases[index]!, schedule);
+      tally.settle(written, drained);
+      tally.generatorLag.add(Distribution.decode(lag));
+      tally.writingUs = Math.max(schedule.scheduledUs, schedule.writingUs);
+      tally.deliveryUs = Math.max(schedule.scheduledUs, this.lastArrivalUs[index]! - this.firstArrivalUs[index]!);
+    }
+    const { deliveryUs } = books.total();
+    for (const [index, { measured }] of writings.streams.entries()) {
+      books.streams[index]!.settle(measured, drained);
+      books.streams[index]!.deliveryUs = deliveryUs;
+    }
+    return books;
+  }
+
+  /** Judged against what was written, not the highest line seen, so that a lost tail shows. */
+  missing(writings: Writings): { lostRanges: LostRange[]; lostRangeCount: number } {
+    const lostRanges: LostRange[] = [];
+    let lostRangeCount = 0;
+    for (const [index, stream] of this.streams.entries()) {
+      for (const [from, to] of this.seen[index]!.missing(writings.streams[index]!.written)) {
+        if (lostRangeCount++ < RANGES_KEPT) lostRanges.push({ stream, from, to });
+      }
+    }
+    return { lostRanges, lostRangeCount };
+  }
+
+  private deliver(sightings: Sightings, row: number, stream: number, phase: number, count: number): void {
+    const from = sightings.sequence[row]!;
+    const to = from + count;
+    const partition = sightings.partition[row]!;
+    this.heads[partition] ??= new Float64Array(this.streams.length);
+    const heads = this.heads[partition];
+    const seen = this.seen[stream]!;
+    // Only first arrivals can be out of order: a replay is duplicates, and nothing else.
+    const head = Math.min(to, Math.max(from, heads[stream]!));
+    const reordered = seen.add(from, head);
+    const fresh = reordered + seen.add(head, to);
+    if (to > heads[stream]!) heads[stream] = to;
+    this.lastStream = stream;
+    this.lastPhase = phase;
+
+    const ofPhase = this.books.phases[phase]!;
+    const ofStream = this.phases[phase]!.warmup ? undefined : this.books.streams[stream]!;
+    ofPhase.duplicates += count - fresh;
+    ofPhase.reordered += reordered;
+    if (ofStream) {
+      ofStream.duplicates += count - fresh;
+      ofStream.reordered += reordered;
+    }
+    if (fresh === 0) return;
+
+    const createdUs = sightings.createdUs[row]!;
+    const arrivedUs = sightings.arrivedUs[row]!;
+    const latencyUs = arrivedUs - createdUs;
+    this.delivered += fresh;
+    ofPhase.latency.record(latencyUs, fresh);
+    // A line cannot have waited for the reader longer than it has existed.
+    ofPhase.readerLag.record(Math.max(0, Math.min(latencyUs, sightings.readerLagUs[row]!)), fresh);
+    ofStream?.latency.record(latencyUs, fresh);
+    this.seconds.record(Math.floor((createdUs - this.startUs) / 1e6), latencyUs, fresh);
+    if (arrivedUs < this.firstArrivalUs[phase]!) this.firstArrivalUs[phase] = arrivedUs;
+    if (arrivedUs > this.lastArrivalUs[phase]!) this.lastArrivalUs[phase] = arrivedUs;
+  }
+
+  private damage(claimedStream: number, claimedPhase: number): void {
+    const phase = this.phases[claimedPhase] ? claimedPhase : this.lastPhase;
+    this.books.phases[phase]!.damaged++;
+    if (this.phases[phase]!.warmup) return;
+    (this.books.streams[claimedStream] ?? this.books.streams[this.lastStream]!).damaged++;
+  }
+}
