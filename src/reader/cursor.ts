@@ -1,0 +1,40 @@
+import type { Position } from "../kafka/fetch.js";
+
+/** The reader's place in one partition, and how long the records at that place have been waiting for it. */
+export class Cursor implements Position {
+  /** Records below each `offset` were already there at `sinceUs`. Oldest first. */
+  private readonly backlog: { offset: number; sinceUs: number }[] = [];
+  /** When the partition's last response came. From then until the next request, nobody was asking. */
+  private answeredUs: number;
+  /** Every record that the partition held at this time has been read. */
+  caughtUpUs: number;
+
+  /** `unwatchedSinceUs` is the earliest that a record at `offset` can have been there. */
+  constructor(
+    readonly partition: number,
+    public offset: number,
+    unwatchedSinceUs: number,
+  ) {
+    this.answeredUs = unwatchedSinceUs;
+    this.caughtUpUs = unwatchedSinceUs;
+  }
+
+  /** An upper bound on how long the records now arriving waited for the reader. `heldUpUs` is the fetch's own delay. */
+  lagUs(sentUs: number, arrivedUs: number, heldUpUs: number): number {
+    const waitingSinceUs = this.backlog[0]?.sinceUs;
+    return waitingSinceUs === undefined ? sentUs - this.answeredUs + heldUpUs : arrivedUs - waitingSinceUs;
+  }
+
+  /** Takes in a response: it was read up to `offset`, of a partition that ended at `endOffset`. */
+  advance(offset: number, endOffset: number, sentUs: number, arrivedUs: number, heldUpUs: number): void {
+    const { backlog } = this;
+    const unaskedUs = sentUs - this.answeredUs;
+    this.offset = offset;
+    while (backlog.length > 0 && backlog[0]!.offset <= offset) backlog.shift();
+    if (offset >= endOffset) this.caughtUpUs = sentUs;
+    else if (endOffset > (backlog.at(-1)?.offset ?? 0)) {
+      backlog.push({ offset: endOffset, sinceUs: arrivedUs - heldUpUs - unaskedUs });
+    }
+    this.answeredUs = arrivedUs;
+  }
+}

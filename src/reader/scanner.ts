@@ -1,0 +1,136 @@
+import type { RecordVisitor } from "../kafka/batches.js";
+import { createdUsNear, MARKER_BYTES, MarkerReader, SIGNATURE_BYTES, signatureOf } from "../marker/marker.js";
+import { allocateSightings, copySightings, type Sightings } from "../measure/sightings.js";
+import { RecordMarkers } from "./record-markers.js";
+
+const ROWS = 8192;
+
+/** Wherever the signature lies, one in every nine four-byte words of a record lies wholly inside it. */
+const STRIDE = SIGNATURE_BYTES - 3;
+
+function slotOf(word: number): number {
+  return Math.imul(word, 0x9e3779b1) >>> 20;
+}
+
+/** Finds one repeat's markers anywhere in a record's bytes, whatever envelope they are in. */
+export class Scanner implements RecordVisitor {
+  /** Records with no marker of this repeat. */
+  foreignRecords = 0;
+
+  private readonly sightings = allocateSightings(ROWS);
+  private readonly marker: MarkerReader;
+  private readonly inRecord = new RecordMarkers();
+  private readonly signature0: number;
+  private readonly signature1: number;
+  private readonly signature2: number;
+  /** For a word's slot, a bit for each distance from the signature's start at which that word could lie. */
+  private readonly distances = new Uint16Array(4096);
+  private partition = 0;
+  private arrivedUs = 0;
+  private readerLagUs = 0;
+  /** The marker that would extend the last row. */
+  private nextStream = -1;
+  private nextTag = 0;
+  private nextSequence = 0;
+  private nextTime = 0;
+
+  constructor(
+    markerId: number,
+    private readonly emit: (sightings: Sightings) => void,
+  ) {
+    this.marker = new MarkerReader(markerId);
+    const signature = signatureOf(markerId);
+    this.signature0 = signature.readInt32LE(0);
+    this.signature1 = signature.readInt32LE(4);
+    this.signature2 = signature.readInt32LE(8);
+    for (let distance = 0; distance < STRIDE; distance++) {
+      this.distances[slotOf(signature.readInt32LE(distance))]! |= 1 << distance;
+    }
+  }
+
+  /** Says where and when the records that follow arrived. */
+  begin(partition: number, arrivedUs: number, readerLagUs: number): void {
+    this.partition = partition;
+    this.arrivedUs = arrivedUs;
+    this.readerLagUs = readerLagUs;
+    this.nextStream = -1;
+  }
+
+  record(view: DataView, start: number, end: number): void {
+    const { marker, inRecord } = this;
+    let at = this.find(view, start, end);
+    if (at < 0) this.foreignRecords++;
+    inRecord.clear();
+    while (at >= 0) {
+      if (marker.read(view, at, end)) {
+        if (inRecord.add(marker.stream, marker.tag, marker.sequence)) this.sight();
+        at = this.find(view, at + MARKER_BYTES, end);
+      } else {
+        this.addRow(0);
+        at = this.find(view, at + SIGNATURE_BYTES, end);
+      }
+    }
+  }
+
+  flush(): void {
+    if (this.sightings.rows === 0) return;
+    this.emit(copySightings(this.sightings));
+    this.sightings.rows = 0;
+    this.nextStream = -1;
+  }
+
+  /** Where the next signature starts, or -1. */
+  private find(view: DataView, from: number, end: number): number {
+    const { distances } = this;
+    for (let probe = from + STRIDE - 1; probe + 4 <= end; probe += STRIDE) {
+      let candidates = distances[slotOf(view.getInt32(probe, true))]!;
+      while (candidates !== 0) {
+        const distance = 31 - Math.clz32(candidates);
+        const at = probe - distance;
+        if (
+          at + SIGNATURE_BYTES <= end &&
+          view.getInt32(at, true) === this.signature0 &&
+          view.getInt32(at + 4, true) === this.signature1 &&
+          view.getInt32(at + 8, true) === this.signature2
+        ) {
+          return at;
+        }
+        candidates ^= 1 << distance;
+      }
+    }
+    return -1;
+  }
+
+  private sight(): void {
+    const { stream, tag, sequence, time } = this.marker;
+    if (
+      stream === this.nextStream &&
+      sequence === this.nextSequence &&
+      time === this.nextTime &&
+      tag === this.nextTag
+    ) {
+      this.sightings.count[this.sightings.rows - 1]!++;
+    } else {
+      this.addRow(1);
+      this.nextStream = stream;
+      this.nextTag = tag;
+      this.nextTime = time;
+    }
+    this.nextSequence = sequence + 1;
+  }
+
+  private addRow(count: number): void {
+    const { sightings, marker } = this;
+    if (sightings.rows === ROWS) this.flush();
+    const row = sightings.rows++;
+    sightings.stream[row] = marker.stream;
+    sightings.tag[row] = marker.tag;
+    sightings.sequence[row] = marker.sequence;
+    sightings.count[row] = count;
+    sightings.partition[row] = this.partition;
+    sightings.createdUs[row] = createdUsNear(marker.time, this.arrivedUs);
+    sightings.arrivedUs[row] = this.arrivedUs;
+    sightings.readerLagUs[row] = this.readerLagUs;
+    this.nextStream = -1;
+  }
+}

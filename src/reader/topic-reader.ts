@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Clock } from "../clock/clock.js";
+import { Failure, messageOf } from "../failure/failure.js";
+import type { Cluster, TopicLayout } from "../kafka/cluster.js";
+import { type Address, formatAddress } from "../kafka/link.js";
+import { BrokerPoll, type PollContext } from "./broker-poll.js";
+import { Cursor } from "./cursor.js";
+import type { Scanner } from "./scanner.js";
+import { HEARTBEAT_MS, Stalls } from "./stalls.js";
+
+/** How soon a new partition is noticed. The wait counts as the reader's lag. */
+const LAYOUT_EVERY_MS = 1000;
+const LAYOUT_RETRY_MS = 25;
+
+export interface ReaderStatus {
+  /** Every record that the topic held at this time has been read. */
+  caughtUpUs: number;
+  foreignRecords: number;
+  unreadOffsets: number;
+  /** What keeps the reader from the topic, if anything does. */
+  trouble?: string;
+}
+
+/** Follows every partition of a topic to whichever broker leads it, and keeps its place in each. */
+export class TopicReader {
+  private readonly cursors = new Map<number, Cursor>();
+  private readonly polls = new Map<string, BrokerPoll>();
+  private readonly outOfRange = new Set<Cursor>();
+  private readonly context: PollContext;
+  private layoutSeenUs: number;
+  private layoutDueUs = 0;
+  private unreadOffsets = 0;
+  private trouble: { atUs: number; message: string } | undefined;
+
+  constructor(
+    private readonly topic: string,
+    startOffsets: Map<number, number>,
+    private readonly cluster: Cluster,
+    private readonly clock: Clock,
+    private readonly scanner: Scanner,
+    onFailure: (failure: Failure) => void,
+  ) {
+    this.layoutSeenUs = clock();
+    for (const [partition, offset] of startOffsets) {
+      this.cursors.set(partition, new Cursor(partition, offset, this.layoutSeenUs));
+    }
+    const stalls = new Stalls(clock());
+    setInterval(() => stalls.observe(clock()), HEARTBEAT_MS);
+    const onTrouble = (error: unknown): void => {
+      this.trouble = { atUs: clock(), message: messageOf(error) };
+      this.layoutDueUs = 0;
+    };
+    const onOutOfRange = (cursor: Cursor): void => {
+      this.outOfRange.add(cursor);
+      this.layoutDueUs = 0;
+    };
+    this.context = { topic, cluster, clock, stalls, scanner, onTrouble, onOutOfRange, onFailure };
+    void this.followLayout();
+  }
+
+  status(): ReaderStatus {
+    // A partition added since the last look at the layout could hold anything.
+    let caughtUpUs = this.layoutSeenUs;
+    for (const cursor of this.cursors.values()) caughtUpUs = Math.min(caughtUpUs, cursor.caughtUpUs);
+    const trouble = this.trouble && this.trouble.atUs > caughtUpUs ? this.trouble.message : undefined;
+    return { caughtUpUs, foreignRecords: this.scanner.foreignRecords, unreadOffsets: this.unreadOffsets, trouble };
+  }
+
+  private async followLayout(): Promise<void> {
+    for (; ; await sleep(LAYOUT_RETRY_MS)) {
+      const askedUs = this.clock();
+      if (askedUs < this.layoutDueUs) continue;
+      this.layoutDueUs = askedUs + LAYOUT_EVERY_MS * 1000;
+      try {
+        this.assign(await this.cluster.describe(this.topic));
+        this.layoutSeenUs = askedUs;
+        for (const cursor of this.outOfRange) await this.skipGap(cursor);
+      } catch (error) {
+        if (error instanceof Failure) return this.context.onFailure(error);
+        this.context.onTrouble(error);
+      }
+    }
+  }
+
+  private assign({ partitions }: TopicLayout): void {
+    const wanted = new Map<string, { leader: Address; cursors: Cursor[] }>();
+    for (const { partition, leader } of partitions) {
+      if (!this.cursors.has(partition)) this.cursors.set(partition, new Cursor(partition, 0, this.layoutSeenUs));
+      if (!leader) {
+        this.context.onTrouble(new Error(`partition ${partition} has no leader`));
+        continue;
+      }
+      const key = formatAddress(leader);
+      if (!wanted.has(key)) wanted.set(key, { leader, cursors: [] });
+      wanted.get(key)!.cursors.push(this.cursors.get(partition)!);
+    }
+    for (const [key, poll] of this.polls) {
+      const cursors = wanted.get(key)?.cursors ?? [];
+      if (cursors.length === poll.cursors.length && cursors.every((cursor, at) => cursor === poll.cursors[at]))
+        continue;
+      poll[Symbol.dispose]();
+      this.polls.delete(key);
+    }
+    for (const [key, { leader, cursors }] of wanted) {
+      if (!this.polls.has(key)) this.polls.set(key, new BrokerPoll(leader, cursors, this.context));
+    }
+  }
+
+  /** Retention has passed our place, or the log was cut back below it. Either way records may have gone unseen. */
+  private async skipGap(cursor: Cursor): Promise<void> {
+    const edge = async (which: "start" | "end"): Promise<number> =>
+      (await this.cluster.offsets(this.topic, which, cursor.partition)).get(cursor.partition)!;
+    const [start, end] = [await edge("start"), await edge("end")];
+    const offset = Math.min(end, Math.max(start, cursor.offset));
+    this.unreadOffsets += Math.abs(offset - cursor.offset);
+    cursor.offset = offset;
+    this.outOfRange.delete(cursor);
+  }
+}
