@@ -1,0 +1,173 @@
+import type { Clock } from "../clock/clock.js";
+import { FILTERED_TAG, PROBE_TAG } from "../marker/marker.js";
+import type { Writings } from "../measure/writings.js";
+import { Distribution } from "../record/distribution.js";
+import type { Phase, Workload } from "../record/setup.js";
+import { Content } from "./content.js";
+import { Deal } from "./deal.js";
+import { dueUs, linesDue, linesIn, phaseStartsUs } from "./schedule.js";
+import { PartlyWritten, type Sink } from "./sink.js";
+
+/** However far behind it is, a step ends after this much, so that its thread can still hear "stop". */
+const STEP_BYTES = 8 * 1024 * 1024;
+
+/** A write's lines fell due at different times. Their lag is recorded in slices, each at that of its oldest line. */
+const LAG_SLICES = 8;
+
+interface StreamState {
+  /** Its share of the schedule so far, filtered lines included. */
+  dealt: number;
+  written: number;
+  measured: number;
+  probes: number;
+  /** Its place in the content. */
+  cursor: number;
+}
+
+interface PhaseState {
+  phase: Phase;
+  startUs: number;
+  /** Its first line's number in the whole schedule. */
+  firstLine: number;
+  written: number;
+  filtered: number;
+  writingUs: number;
+  lag: Distribution;
+}
+
+/** Writes whatever the schedule says is due. It never sleeps, and never looks at what the pipeline is doing. */
+export class Generator {
+  private readonly content: Content;
+  private readonly deal: Deal;
+  private readonly streams: StreamState[];
+  private readonly phases: PhaseState[];
+  private readonly endUs: number;
+  private readonly stepLines: number;
+  private phaseIndex = 0;
+  /** Every line of the schedule before this one has been written. */
+  private line = 0;
+  private startUs = Number.POSITIVE_INFINITY;
+
+  constructor(
+    workload: Workload,
+    private readonly markerId: number,
+    private readonly sink: Sink,
+    private readonly clock: Clock,
+  ) {
+    this.content = new Content(workload, markerId);
+    this.deal = new Deal(workload.weights ?? Array<number>(workload.streams).fill(1));
+    this.streams = Array.from({ length: workload.streams }, (_, stream) => {
+      const cursor = Math.floor((stream * this.content.lines) / workload.streams);
+      return { dealt: 0, written: 0, measured: 0, probes: 0, cursor };
+    });
+    const starts = phaseStartsUs(workload.phases);
+    let lines = 0;
+    this.phases = workload.phases.map((phase, index) => {
+      const firstLine = lines;
+      lines += linesIn(phase);
+      const lag = new Distribution(2);
+      return { phase, startUs: starts[index]!, firstLine, written: 0, filtered: 0, writingUs: 0, lag };
+    });
+    this.endUs = starts.at(-1)!;
+    this.stepLines = Math.ceil(STEP_BYTES / workload.lineBytes);
+  }
+
+  /** Writes probe lines to a stream until it has had one more, and `totalBytes` in all. They use up no content. */
+  probe(stream: number, totalBytes: number): void {
+    const { content, markerId } = this;
+    const state = this.streams[stream]!;
+    const line = content.filtered.indexOf(0);
+    const lineBytes = content.starts[line + 1]! - content.starts[line]!;
+    do {
+      const stamp = { markerId, stream, tag: PROBE_TAG, sequence: state.probes++, createdUs: this.clock() };
+      content.stamp(line, line + 1, stamp);
+      this.sink.write(stream, content, line, line + 1);
+    } while (state.probes * lineBytes <= totalBytes);
+  }
+
+  start(atUs: number): void {
+    this.startUs = atUs;
+  }
+
+  /** Writes the lines due by `nowUs`. Returns when to step next, or nothing once the schedule is over. */
+  step(nowUs: number): number | undefined {
+    const elapsedUs = nowUs - this.startUs;
+    for (; this.phaseIndex < this.phases.length; this.phaseIndex++) {
+      const { phase, startUs, firstLine } = this.phases[this.phaseIndex]!;
+      this.writeUpTo(Math.min(firstLine + linesDue(phase, elapsedUs - startUs), this.line + this.stepLines));
+      const next = this.line - firstLine;
+      if (next < linesIn(phase)) return this.startUs + startUs + dueUs(phase, next);
+    }
+    return elapsedUs < this.endUs ? this.startUs + this.endUs : undefined;
+  }
+
+  /** Lines written so far that the pipeline should deliver. */
+  written(): number {
+    return this.phases.reduce((lines, { written }) => lines + written, 0);
+  }
+
+  writings(nowUs: number): Writings {
+    return {
+      phases: this.phases.map(({ phase, startUs, written, filtered, writingUs, lag }) => {
+        const elapsedUs = nowUs - this.startUs - startUs;
+        const scheduledUs = Math.max(0, Math.min(elapsedUs, phase.durationMs * 1000));
+        const scheduledLines = linesDue(phase, elapsedUs);
+        return { written, filtered, scheduledLines, scheduledUs, writingUs, lag: lag.encode() };
+      }),
+      streams: this.streams.map(({ written, measured }) => ({ written, measured })),
+    };
+  }
+
+  private writeUpTo(line: number): void {
+    const { round } = this.deal;
+    // One round visits every stream, and the first visit writes all that the stream is owed.
+    const turns = Math.min(line - this.line, round.length);
+    for (let turn = 0, place = this.line % round.length; turn < turns; turn++, place = (place + 1) % round.length) {
+      const stream = round[place]!;
+      const state = this.streams[stream]!;
+      const owed = this.deal.shareOf(stream, line);
+      while (state.dealt < owed) {
+        this.write(stream, state, Math.min(owed - state.dealt, this.content.mostFrom(state.cursor)));
+      }
+    }
+    this.line = Math.max(this.line, line);
+  }
+
+  private write(stream: number, state: StreamState, count: number): void {
+    const { content, markerId } = this;
+    const from = state.cursor;
+    const isFiltered = content.filtered[from] === 1;
+    const tag = isFiltered ? FILTERED_TAG : this.phaseIndex;
+    const sequence = isFiltered ? state.dealt - state.written : state.written;
+    const createdUs = this.clock();
+    content.stamp(from, from + count, { markerId, stream, tag, sequence, createdUs });
+    try {
+      this.sink.write(stream, content, from, from + count);
+    } catch (error) {
+      if (error instanceof PartlyWritten) this.book(stream, state, error.lines, isFiltered, createdUs);
+      throw error;
+    }
+    this.book(stream, state, count, isFiltered, createdUs);
+  }
+
+  private book(stream: number, state: StreamState, count: number, isFiltered: boolean, createdUs: number): void {
+    const ofPhase = this.phases[this.phaseIndex]!;
+    const elapsedUs = createdUs - this.startUs - ofPhase.startUs;
+    const slice = Math.ceil(count / LAG_SLICES);
+    for (let done = 0; done < count; done += slice) {
+      const line = this.deal.lineOf(stream, state.dealt + done) - ofPhase.firstLine;
+      const lagUs = Math.max(0, Math.round(elapsedUs - dueUs(ofPhase.phase, line)));
+      ofPhase.lag.record(lagUs, Math.min(slice, count - done));
+    }
+    ofPhase.writingUs = elapsedUs;
+    state.dealt += count;
+    state.cursor = (state.cursor + count) % this.content.lines;
+    if (isFiltered) {
+      ofPhase.filtered += count;
+    } else {
+      ofPhase.written += count;
+      state.written += count;
+      if (!ofPhase.phase.warmup) state.measured += count;
+    }
+  }
+}
