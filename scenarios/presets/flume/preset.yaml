@@ -1,0 +1,50 @@
+name: flume
+version: 1.11.0
+dialect: flume
+config: agent.conf
+vars:
+  batchSize: 1000
+  lingerMs: 0
+jars:
+  - org.apache.flume:flume-ng-node:{{version}}
+  - org.apache.flume.flume-ng-sources:flume-taildir-source:{{version}}
+  - org.apache.flume.flume-ng-sources:flume-kafka-source:{{version}}
+  - org.apache.flume.flume-ng-channels:flume-kafka-channel:{{version}}
+  - org.apache.flume.flume-ng-sinks:flume-ng-kafka-sink:{{version}}
+  # Without these two, Flume's errors go unseen.
+  - org.apache.logging.log4j:log4j-slf4j-impl:2.25.5
+  - org.apache.logging.log4j:log4j-core:2.25.5
+  - org.apache.logging.log4j:log4j-api:2.25.5
+javaOptions:
+  - -Xmx1g
+command:
+  - "{{java}}"
+  # Taildir's positions and a file channel's data default to ~/.flume, where a production agent may keep its own.
+  - -Duser.home={{workDir}}
+  - -Djava.io.tmpdir={{workDir}}
+  - -Dfile.encoding=UTF-8
+  - -Dlog4j2.level=WARN
+  - -cp
+  - "{{classpath}}"
+  - org.apache.flume.node.Application
+  - --name
+  - "{{agent}}"
+  - --conf-file
+  - "{{config}}"
+  - --no-reload-conf
+# Flume logs a broken component, drops it and stays up.
+refusals:
+  - has been removed due to an error
+  - Could not configure
+  - Configuration empty for
+  - Agent configuration (invalid|for .* does not contain any (valid )?channels)
+  - Configuration for .* has errors
+  - No configuration found for this host
+  - has no components connected
+  - Unable to start
+  - Unsuccessful attempt to start
+  - Failed to (load configuration|start agent)
+  - A fatal error occurred
+  - OutOfMemoryError
+# Its state is scratch, and a clean stop takes 5 s.
+stopGrace: 0s

@@ -1,0 +1,53 @@
+import { basename, dirname, extname } from "node:path";
+import { BUNDLED_DIR, findScenario } from "./bundled.js";
+import { compileKafka } from "./compile-kafka.js";
+import { compileFiles, compileWorkload } from "./compile-load.js";
+import { compilePipeline } from "./compile-pipeline.js";
+import { asList } from "./fields.js";
+import type { Plan } from "./plan.js";
+import { parseDurationMs } from "./quantities.js";
+import { NAME, scenarioSchema } from "./schema.js";
+import { Source } from "./source.js";
+import { parseThreshold } from "./thresholds.js";
+
+/** Reads a scenario file or a bundled scenario, applies `path.to.key=value` overrides, and checks all of it. */
+export function loadPlan(pathOrName: string, overrides: readonly string[] = []): Plan {
+  const source = new Source(findScenario(pathOrName));
+  for (const assignment of overrides) source.override(assignment);
+  const scenario = source.parse(scenarioSchema);
+  const baseDir = dirname(source.path);
+
+  const name = scenario.name ?? basename(source.path, extname(source.path)).replace(/[^\p{L}\p{N}._-]+/gu, "-");
+  if (!NAME.test(name)) source.report(["name"], "is missing, and the file's own name will not do for a folder.");
+  const workload = compileWorkload(scenario, source);
+  const files = compileFiles(scenario, workload, baseDir, source);
+  const pipeline = compilePipeline(scenario, baseDir, source);
+  const kafka = compileKafka(scenario, source);
+  const thresholds = asList(scenario.thresholds).flatMap(
+    (text, index) => source.attempt(["thresholds", index], () => parseThreshold(text, workload.phases)) ?? [],
+  );
+  const isExternal = pipeline.some(({ command }) => command.length === 0);
+  if (isExternal && kafka.kind === "own") {
+    source.report(["kafka", "brokers"], "is missing. An external pipeline delivers to an existing cluster: name it.");
+  }
+  if (isExternal && !files.dir) {
+    source.report(["load", "dir"], "is missing. Name the folder that the external pipeline watches.");
+  }
+  source.throwProblems();
+
+  return {
+    name,
+    scenario: { name, ...scenario },
+    projectDir: baseDir === BUNDLED_DIR ? process.cwd() : baseDir,
+    workload,
+    files,
+    pipeline,
+    kafka,
+    guest: kafka.kind === "existing" ? { maxBacklogBytes: scenario.load.maxBacklog } : undefined,
+    thresholds,
+    readyLimitMs: parseDurationMs(scenario.ready.limit),
+    drain: { quietMs: parseDurationMs(scenario.drain.quiet), limitMs: parseDurationMs(scenario.drain.limit) },
+    repeat: scenario.repeat,
+    labels: scenario.labels,
+  };
+}
