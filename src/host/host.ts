@@ -1,0 +1,36 @@
+import type { Anchor } from "../clock/clock.js";
+import type { GeneratorEvent } from "../load/generator-thread.js";
+import type { Writings } from "../measure/writings.js";
+import type { ConfigFile, ProcessSetup } from "../record/setup.js";
+
+/** What the coordinator decides for one repeat. */
+export interface Assignment {
+  markerId: number;
+  anchor: Anchor;
+  brokers: string;
+  topic: string;
+}
+
+export interface Prepared {
+  pipeline: ProcessSetup[];
+  /** The rendered configs, by their place in the run's folder. */
+  files: ConfigFile[];
+}
+
+/** `failed` ends the repeat: the load or the pipeline has broken. */
+export type HostEvent = GeneratorEvent | { kind: "failed"; cause: string };
+
+/** One machine's load and pipeline. Everything that crosses this interface is plain data. */
+export interface Host extends AsyncDisposable {
+  /** Creates the log files and starts the pipeline. */
+  prepare(assignment: Assignment): Promise<Prepared>;
+  probe(streams: number[]): Promise<void>;
+  start(atUs: number): Promise<void>;
+  writings(): Promise<Writings>;
+  /** Ends the load where it is; the pipeline goes on. */
+  stop(): Promise<void>;
+  /** What the pipeline has printed, by its place in the run's folder. */
+  logs(): Promise<ConfigFile[]>;
+  /** The pipeline's own error lines, for a message. */
+  complaints(): Promise<string>;
+}

@@ -1,0 +1,40 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { codeOf, Failure, messageOf } from "../failure/failure.js";
+import type { JavaRuntime } from "../record/setup.js";
+
+export interface Java {
+  program: string;
+  major: number;
+  runtime: JavaRuntime;
+}
+
+const found = new Map<string, Promise<Java>>();
+
+/** The JDK at `home`, or else the one that Maven would use: JAVA_HOME's, or the first on the PATH. */
+export function findJava(home?: string): Promise<Java> {
+  const chosen = home ?? (process.env.JAVA_HOME || undefined);
+  const program = chosen ? join(chosen, "bin", "java") : "java";
+  const remedy = home
+    ? "Set pipeline.java to a JDK's home, the folder that holds bin/java."
+    : `Install a JDK, 17 or later, and ${chosen ? "point JAVA_HOME at it" : "put it on the PATH or set JAVA_HOME"}.`;
+  if (!found.has(program)) found.set(program, inspect(program, remedy));
+  return found.get(program)!;
+}
+
+async function inspect(program: string, remedy: string): Promise<Java> {
+  try {
+    const { stderr } = await promisify(execFile)(program, ["-XshowSettings:properties", "-version"], {
+      timeout: 30_000,
+    });
+    const property = (name: string): string => stderr.match(`${name} = (.*)`)?.[1]?.trim() ?? "unknown";
+    const version = property("java.version");
+    const major = Number.parseInt(version.replace(/^1\./, ""), 10);
+    return { program, major, runtime: { version, vendor: property("java.vendor") } };
+  } catch (error) {
+    const cause =
+      codeOf(error) === "ENOENT" ? `Java was not found (${program}).` : `Java does not run: ${messageOf(error)}`;
+    throw new Failure("broken", `${cause}\n${remedy}`);
+  }
+}
