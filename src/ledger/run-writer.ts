@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, rmSync, writeSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, rmSync, truncateSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { Failure, messageOf } from "../failure/failure.js";
+import { codeOf, Failure, messageOf } from "../failure/failure.js";
 import type { StoredRun } from "../record/run-record.js";
 import type { TimelineEntry } from "../record/timeline.js";
 
@@ -15,6 +15,8 @@ const RESERVE_BYTES = 4_000_000;
 export class RunWriter implements Disposable {
   readonly id: string;
   readonly folder: string;
+  isFull = false;
+  private timelineBytes = 0;
   private reserve: number | undefined;
 
   constructor(resultsDir: string, scenario: string, startedAt: Date) {
@@ -36,20 +38,34 @@ export class RunWriter implements Disposable {
     }
   }
 
-  append(entry: TimelineEntry): void {
-    appendFileSync(join(this.folder, RUN_FILES.timeline), `${JSON.stringify(entry)}\n`);
+  /** On a full disk the reserve takes the write, and `isFull` tells the run to end while it can still be stored. */
+  append(entries: TimelineEntry[]): void {
+    const path = join(this.folder, RUN_FILES.timeline);
+    const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+    try {
+      appendFileSync(path, lines);
+    } catch (error) {
+      if (codeOf(error) !== "ENOSPC" || this.isFull) throw error;
+      this.isFull = true;
+      this.releaseReserve();
+      if (existsSync(path)) truncateSync(path, this.timelineBytes);
+      appendFileSync(path, lines);
+    }
+    this.timelineBytes += Buffer.byteLength(lines);
   }
 
   /** Stores a rendered config or a captured log. */
   async attach(path: string, text: string): Promise<void> {
     const file = join(this.folder, path);
     mkdirSync(dirname(file), { recursive: true });
-    await writeFileAtomic(file, text);
+    await writeFileAtomic(file, text, { fsync: false });
   }
 
   async save({ record, histograms }: StoredRun): Promise<void> {
-    await writeFileAtomic(join(this.folder, RUN_FILES.histograms), `${JSON.stringify(histograms)}\n`);
-    await writeFileAtomic(join(this.folder, RUN_FILES.record), `${JSON.stringify(record, null, 2)}\n`);
+    // A checkpoint is not forced to disk, since that could stall the writes that are being timed.
+    const options = { fsync: record.repeats.at(-1)?.ending.kind !== "running" };
+    await writeFileAtomic(join(this.folder, RUN_FILES.histograms), `${JSON.stringify(histograms)}\n`, options);
+    await writeFileAtomic(join(this.folder, RUN_FILES.record), `${JSON.stringify(record, null, 2)}\n`, options);
   }
 
   releaseReserve(): void {

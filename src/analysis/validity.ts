@@ -1,0 +1,35 @@
+import type { PhaseFigures, RepeatRecord } from "../record/run-record.js";
+import { formatCount, formatMs, formatPercent, plural } from "../record/units.js";
+
+const TOLERANCE = 0.01;
+const QUIETER = "Stop other work on this machine, give it more cores, or lower the rate.";
+
+/** The ways in which the harness failed to do its job in one repeat, each with its remedy. */
+export function harnessTrouble({ phases, unreadOffsets, ending }: RepeatRecord): string[] {
+  const trouble = phases.filter(({ warmup }) => !warmup).flatMap(troubleIn);
+  if (unreadOffsets > 0) {
+    trouble.push(
+      `Kafka removed ${plural(unreadOffsets, "offset")} before Tailmark had read them, so missing lines may have been ` +
+        "delivered. Raise the topic's retention, or lower the rate.",
+    );
+  }
+  if (ending.kind === "undrained" && ending.readerBehind) {
+    trouble.push(
+      "Tailmark had not caught up with the topic when the drain's limit came, so missing lines may have been " +
+        "delivered. Check that the cluster can be reached, or raise drain.limit.",
+    );
+  }
+  return trouble;
+}
+
+function troubleIn({ name, written, filtered, harness }: PhaseFigures): string[] {
+  const { targetPerSecond, achievedPerSecond, delayedLines, generatorLagMs, readerLagMs } = harness;
+  if (achievedPerSecond < targetPerSecond * (1 - TOLERANCE)) {
+    const rates = `${formatCount(achievedPerSecond)} lines/s of the ${formatCount(targetPerSecond)} asked for`;
+    return [`In "${name}" the generator wrote only ${rates}. ${QUIETER}`];
+  }
+  if (delayedLines <= (written + filtered) * TOLERANCE) return [];
+  const lags = `generator lag reached ${formatMs(generatorLagMs.max)} ms and reader lag ${formatMs(readerLagMs.max)} ms`;
+  const share = formatPercent(delayedLines / (written + filtered));
+  return [`In "${name}" the harness itself held up ${share} of the lines: ${lags}. ${QUIETER}`];
+}

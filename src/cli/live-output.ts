@@ -1,0 +1,32 @@
+import { createLogUpdate } from "log-update";
+import { type Progress, progressLine } from "../report/progress.js";
+import { printable } from "../report/terminal.js";
+
+const PLAIN_EVERY_MS = 10_000;
+
+/** Progress on stderr: one line redrawn on a terminal, and elsewhere a plain line for each phase or ten seconds. */
+export class LiveOutput {
+  // The cursor is left showing, since nothing could restore it after kill -9.
+  private readonly redraw =
+    process.stderr.isTTY && !process.env.CI ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  private last = { stage: "", atMs: 0 };
+
+  note(text: string): void {
+    this.clear();
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  progress(progress: Progress): void {
+    const line = progressLine(progress);
+    const now = { stage: `${progress.repeat} ${progress.phase}`, atMs: performance.now() };
+    if (this.redraw) this.redraw(printable(line));
+    else if (now.stage !== this.last.stage || now.atMs - this.last.atMs >= PLAIN_EVERY_MS) {
+      this.last = now;
+      this.note(line);
+    }
+  }
+
+  clear(): void {
+    this.redraw?.clear();
+  }
+}

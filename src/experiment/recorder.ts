@@ -1,0 +1,90 @@
+import { judge } from "../analysis/verdict.js";
+import type { Prepared } from "../host/host.js";
+import type { RunWriter } from "../ledger/run-writer.js";
+import { Books } from "../measure/books.js";
+import { type Ending, FORMAT_VERSION, type RepeatRecord, type StoredRun } from "../record/run-record.js";
+import type { Secrets } from "../record/secrets.js";
+import type { ConfigFile, KafkaSetup, ProcessSetup } from "../record/setup.js";
+import type { RepeatResult } from "../run/journal.js";
+import type { Plan } from "../scenario/plan.js";
+import type { Surroundings } from "./surroundings.js";
+
+/** Gathers a run's repeats into its record. All text passes through here on its way to the ledger, and is masked. */
+export class Recorder {
+  readonly repeats: RepeatRecord[] = [];
+  private readonly books: Books;
+  private readonly startedAt = new Date().toISOString();
+  private readonly attachments = new Map<string, string>();
+  private pipeline: ProcessSetup[] = [];
+  kafka!: KafkaSetup;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly surroundings: Surroundings,
+    private readonly writer: RunWriter,
+    private readonly secrets: Secrets,
+  ) {
+    this.books = new Books(plan.workload.phases, plan.files.names);
+  }
+
+  prepared({ pipeline, files }: Prepared): void {
+    this.pipeline = pipeline;
+    this.attach(files);
+  }
+
+  /** A later repeat's file replaces an earlier one's, so the log that is kept is that of a repeat that broke. */
+  attach(files: ConfigFile[]): void {
+    for (const { name, text } of files) if (text) this.attachments.set(name, this.secrets.mask(text));
+  }
+
+  add({ record, books }: RepeatResult): void {
+    this.repeats.push(record);
+    this.books.add(books);
+  }
+
+  /** `current` is a repeat still under way. `cutShort` is why the run ended between two repeats, if it did. */
+  async save(current?: RepeatResult, cutShort?: Ending): Promise<StoredRun> {
+    const { plan, secrets } = this;
+    const books = new Books(plan.workload.phases, plan.files.names).add(this.books);
+    if (current) books.add(current.books);
+    const repeats = [...this.repeats, ...(current ? [current.record] : [])].map((repeat) => ({
+      ...repeat,
+      ending: masked(repeat.ending, secrets),
+    }));
+    const measurement = { ...books.loadFigures(), streams: books.streamFigures(), repeats };
+    const histograms = books.histograms();
+    const { partial, ...judgement } = judge(
+      measurement,
+      histograms,
+      plan.thresholds,
+      cutShort && masked(cutShort, secrets),
+    );
+    const record = {
+      formatVersion: FORMAT_VERSION,
+      id: this.writer.id,
+      scenario: plan.name,
+      startedAt: this.startedAt,
+      finishedAt: new Date().toISOString(),
+      partial,
+      ...judgement,
+      labels: secrets.mask(plan.labels),
+      ...measurement,
+      findings: [],
+      setup: {
+        scenario: secrets.mask(plan.scenario),
+        workload: plan.workload,
+        pipeline: secrets.mask(this.pipeline),
+        kafka: secrets.mask(this.kafka),
+        ...this.surroundings,
+      },
+    };
+    await this.writer.save({ record, histograms });
+    for (const [path, text] of this.attachments) await this.writer.attach(path, text);
+    this.attachments.clear();
+    return { record, histograms };
+  }
+}
+
+function masked(ending: Ending, secrets: Secrets): Ending {
+  return "cause" in ending ? { ...ending, cause: secrets.mask(ending.cause) } : ending;
+}

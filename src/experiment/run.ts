@@ -1,0 +1,89 @@
+import { Failure } from "../failure/failure.js";
+import { formatAddress } from "../kafka/link.js";
+import { RunWriter } from "../ledger/run-writer.js";
+import { checkFilter } from "../load/content.js";
+import type { Ending, StoredRun } from "../record/run-record.js";
+import { Secrets } from "../record/secrets.js";
+import { formatBytes, plural } from "../record/units.js";
+import type { Progress } from "../report/progress.js";
+import { checkDiskSpace, loadSize } from "../run/disk.js";
+import { endingOf, measureRepeat, type RepeatObserver } from "../run/repeat.js";
+import { startRig } from "../run/rig.js";
+import type { Plan } from "../scenario/plan.js";
+import type { Startup } from "../stack/jars.js";
+import { Recorder } from "./recorder.js";
+import { describeSurroundings } from "./surroundings.js";
+
+const CHECKPOINT_MS = 10_000;
+/** Checkpoints of a large run come less often, so that they never take more than this share of a core. */
+const CHECKPOINT_SHARE = 0.005;
+
+export interface RunOptions extends Startup {
+  resultsDir: string;
+  progress(progress: Progress): void;
+}
+
+export interface FinishedRun extends StoredRun {
+  folder: string;
+  /** Why the run is partial, if it is. */
+  cutShort?: Ending;
+}
+
+/** Measures, stores and judges. It throws only when nothing was measured; anything later leaves a partial run. */
+export async function runPlan(plan: Plan, options: RunOptions): Promise<FinishedRun> {
+  const secrets = new Secrets().learn([plan, { ...process.env, PWD: "" }]);
+  const startup: Startup = { signal: options.signal, note: (text) => options.note(secrets.mask(text)) };
+  checkFilter(plan.workload);
+  checkDiskSpace(plan);
+  using writer = new RunWriter(options.resultsDir, plan.name, new Date());
+  const recorder = new Recorder(plan, await describeSurroundings(plan.projectDir), writer, secrets);
+
+  let cutShort: Ending | undefined;
+  try {
+    await using rig = await startRig(plan, startup);
+    recorder.kafka = rig.setup;
+    if (plan.kafka.kind === "existing")
+      startup.note(announcement(plan, plan.kafka.topic, rig.access.brokers.map(formatAddress)));
+    for (let repeat = 0; repeat < plan.repeat && !cutShort; repeat++) {
+      const result = await measureRepeat(plan, rig, startup, observe(plan, repeat, recorder, writer, options));
+      recorder.add(result);
+      recorder.attach([...result.logs, ...rig.logs()]);
+      if ("cause" in result.record.ending) cutShort = result.record.ending;
+    }
+  } catch (error) {
+    if (recorder.repeats.length === 0) {
+      throw error instanceof Failure ? new Failure(error.kind, secrets.mask(error.message)) : error;
+    }
+    cutShort ??= endingOf(error);
+  }
+  writer.releaseReserve();
+  return { ...(await recorder.save(undefined, cutShort)), folder: writer.folder, cutShort };
+}
+
+function announcement({ workload, repeat }: Plan, topic: string, brokers: string[]): string {
+  const { lines, bytes } = loadSize(workload);
+  return `About to send ${plural(lines * repeat, "line")} (${formatBytes(bytes * repeat)}) to the topic "${topic}" at ${brokers.join(",")}.`;
+}
+
+function observe(
+  plan: Plan,
+  repeat: number,
+  recorder: Recorder,
+  writer: RunWriter,
+  options: RunOptions,
+): RepeatObserver {
+  let checkpointAtMs = performance.now() + CHECKPOINT_MS;
+  return {
+    prepared: (prepared) => recorder.prepared(prepared),
+    append: (entries) => writer.append(entries.map((entry) => ({ repeat, ...entry }))),
+    async everySecond(standing, soFar) {
+      if (writer.isFull)
+        throw new Failure("broken", `The disk that holds ${options.resultsDir} is full. Free some space.`);
+      options.progress({ repeat: repeat + 1, repeats: plan.repeat, ...standing });
+      const beganMs = performance.now();
+      if (beganMs < checkpointAtMs) return;
+      await recorder.save(await soFar());
+      checkpointAtMs = beganMs + Math.max(CHECKPOINT_MS, (performance.now() - beganMs) / CHECKPOINT_SHARE);
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { randomInt } from "node:crypto";
+import { clockFrom, takeAnchor } from "../clock/clock.js";
+import { Failure, messageOf } from "../failure/failure.js";
+import type { Prepared } from "../host/host.js";
+import { LocalHost } from "../host/local-host.js";
+import { explain } from "../kafka/explain.js";
+import { formatAddress } from "../kafka/link.js";
+import { startReader } from "../reader/reader.js";
+import type { Ending } from "../record/run-record.js";
+import type { ConfigFile } from "../record/setup.js";
+import type { JournalEntry } from "../record/timeline.js";
+import type { Plan } from "../scenario/plan.js";
+import type { Startup } from "../stack/jars.js";
+import { Journal, type RepeatResult } from "./journal.js";
+import { awaitReadiness } from "./readiness.js";
+import type { Rig } from "./rig.js";
+import { type Standing, watch } from "./watch.js";
+
+/** Long enough for the generator to hear of the start before it comes. */
+const START_NOTICE_US = 50_000;
+
+const RUNNING: Ending = { kind: "running", cause: "The run had not finished when this was stored." };
+
+export interface RepeatObserver {
+  prepared(prepared: Prepared): void;
+  append(entries: JournalEntry[]): void;
+  /** `soFar` gives the result as it would be if the repeat ended now. */
+  everySecond(standing: Standing, soFar: () => Promise<RepeatResult>): Promise<void>;
+}
+
+export interface MeasuredRepeat extends RepeatResult {
+  logs: ConfigFile[];
+}
+
+/** One measurement, with a fresh topic, pipeline and marker. Once the load has started it returns, whatever happens. */
+export async function measureRepeat(
+  plan: Plan,
+  rig: Rig,
+  outer: Startup,
+  observer: RepeatObserver,
+): Promise<MeasuredRepeat> {
+  const markerId = randomInt(2 ** 32);
+  const anchor = takeAnchor();
+  const clock = clockFrom(anchor);
+  const journal = new Journal(plan, clock, observer.append);
+  const broken = new AbortController();
+  const startup = { ...outer, signal: AbortSignal.any([outer.signal, rig.broken, broken.signal]) };
+
+  await using topic = await rig.takeTopic();
+  const startOffsets = await rig.cluster.offsets(topic.name, "end").catch((error: unknown) => {
+    throw explain(error, topic.name);
+  });
+  await using reader = startReader(
+    { access: rig.access, topic: topic.name, startOffsets, markerId, anchor },
+    { onEvent: (event) => journal.take(event), onFailure: (failure) => broken.abort(failure) },
+  );
+  await using host = new LocalHost(plan, startup, (event) =>
+    event.kind === "failed" ? broken.abort(new Failure("broken", event.cause)) : journal.take(event),
+  );
+  const brokers = rig.access.brokers.map(formatAddress).join(",");
+  observer.prepared(await host.prepare({ markerId, anchor, brokers, topic: topic.name }));
+  await awaitReadiness(plan, host, journal, topic.name, startup);
+
+  const startUs = clock() + START_NOTICE_US;
+  journal.start(startUs);
+  await host.start(startUs);
+  startup.signal.throwIfAborted();
+  const soFar = async (): Promise<RepeatResult> => journal.result(await host.writings(), RUNNING);
+  const ending = await watch(plan, journal, clock, startup.signal, (standing) =>
+    observer.everySecond(standing, soFar),
+  ).catch(endingOf);
+
+  await host.stop();
+  // A reader that has crashed has nothing more to give, and the ending already says so.
+  await reader.api.flush().catch(() => {});
+  const writings = await host.writings();
+  const logs = await host.logs();
+  // Nothing may wait between these two, or the timeline and the record could differ by a late line.
+  journal.close();
+  return { ...journal.result(writings, ending), logs };
+}
+
+export function endingOf(error: unknown): Ending {
+  const isInterrupt = error instanceof Failure && error.kind === "interrupted";
+  return { kind: isInterrupt ? "interrupted" : "broken", cause: messageOf(error) };
+}

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Clock } from "../clock/clock.js";
+import { phaseStartsUs } from "../load/schedule.js";
+import { rankOf } from "../record/distribution.js";
+import type { Ending } from "../record/run-record.js";
+import { formatBytes } from "../record/units.js";
+import type { Progress } from "../report/progress.js";
+import type { Plan } from "../scenario/plan.js";
+import { drainEnding, isReaderBehind } from "./drain.js";
+import type { Journal } from "./journal.js";
+
+const LOOK_MS = 100;
+const SECOND_US = 1_000_000;
+
+export type Standing = Omit<Progress, "repeat" | "repeats">;
+
+/** Follows the load and then the drain until one of them ends the repeat, calling back once a second. */
+export async function watch(
+  plan: Plan,
+  journal: Journal,
+  clock: Clock,
+  signal: AbortSignal,
+  everySecond: (standing: Standing) => Promise<void>,
+): Promise<Ending> {
+  const { accountant } = journal;
+  let before = { atUs: accountant.startUs, written: 0 };
+  let nextSecondUs = accountant.startUs + SECOND_US;
+  for (; ; await sleep(LOOK_MS)) {
+    signal.throwIfAborted();
+    const nowUs = clock();
+    const ending =
+      journal.finishedUs === undefined ? backlogEnding(plan, journal, nowUs) : drainOf(plan, journal, nowUs);
+    if (ending) return ending;
+    if (nowUs < nextSecondUs) continue;
+    nextSecondUs = nowUs + SECOND_US - ((nowUs - accountant.startUs) % SECOND_US);
+    const latest = { atUs: journal.writtenAtUs, written: journal.written };
+    const writtenPerSecond = ((latest.written - before.written) / Math.max(1, latest.atUs - before.atUs)) * SECOND_US;
+    before = latest;
+    journal.sample();
+    await everySecond({ ...standingOf(plan, journal, nowUs), writtenPerSecond });
+  }
+}
+
+function drainOf(
+  plan: Plan,
+  { accountant, written, finishedUs = 0, reader }: Journal,
+  nowUs: number,
+): Ending | undefined {
+  const { lastMarkerUs, delivered } = accountant;
+  const state = { outstanding: written - delivered, finishedUs, lastMarkerUs, caughtUpUs: reader.caughtUpUs };
+  return drainEnding(state, plan.drain, nowUs);
+}
+
+/** What we did not start is not ours to flood. */
+function backlogEnding(
+  { guest, workload }: Plan,
+  { accountant, written, reader }: Journal,
+  nowUs: number,
+): Ending | undefined {
+  if (!guest || (written - accountant.delivered) * workload.lineBytes <= guest.maxBacklogBytes) return undefined;
+  const stopped = `The load was stopped, because over ${formatBytes(guest.maxBacklogBytes)} of lines had not arrived`;
+  return isReaderBehind(reader.caughtUpUs, nowUs)
+    ? {
+        kind: "broken",
+        cause: `${stopped}, and Tailmark was not keeping up with the topic (${reader.trouble ?? "too slow"}).`,
+      }
+    : { kind: "backlog", cause: `${stopped}. Lower the rate, or raise load.maxBacklog if the cluster can take it.` };
+}
+
+function standingOf({ workload, drain }: Plan, journal: Journal, nowUs: number): Omit<Standing, "writtenPerSecond"> {
+  const { accountant, finishedUs } = journal;
+  const starts = phaseStartsUs(workload.phases);
+  const elapsedUs = nowUs - accountant.startUs;
+  // The phase of the second just gone, which is what the figures are of.
+  const index = Math.max(
+    0,
+    starts.slice(0, -1).findLastIndex((startUs) => startUs <= elapsedUs - SECOND_US / 2),
+  );
+  const latency = accountant.latencyOf(index);
+  const inFlight = Math.max(0, journal.written - accountant.delivered);
+  const p99Ms = latency.count > 0 ? latency.atRank(rankOf(0.99, latency.count)) / 1000 : null;
+  if (finishedUs === undefined) {
+    return {
+      phase: workload.phases[index]!.name,
+      p99Ms,
+      inFlight,
+      leftMs: Math.max(0, starts.at(-1)! - elapsedUs) / 1000,
+    };
+  }
+  const quietEndsUs = Math.max(finishedUs, accountant.lastMarkerUs) + (inFlight > 0 ? drain.quietMs * 1000 : SECOND_US);
+  const endsUs = Math.min(quietEndsUs, finishedUs + drain.limitMs * 1000);
+  return { p99Ms, inFlight, leftMs: Math.max(0, endsUs - nowUs) / 1000 };
+}
