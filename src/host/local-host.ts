@@ -3,33 +3,33 @@ import { messageOf } from "../failure/failure.js";
 import type { GeneratorApi, GeneratorEvent, GeneratorSettings } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
 import type { ConfigFile } from "../record/setup.js";
-import type { Plan, ProcessSpec } from "../scenario/plan.js";
+import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
 import { Owned } from "../stack/owned.js";
-import { prepareProcess } from "../stack/pipeline-process.js";
 import { createScratch } from "../stack/scratch.js";
-import { type Service, startService } from "../stack/service.js";
 import { startThread, type Thread } from "../thread/thread.js";
 import type { Assignment, Host, HostEvent, Prepared } from "./host.js";
 import { createLogFiles } from "./log-files.js";
+import { Pipeline } from "./pipeline.js";
 
 const GENERATOR = new URL("../load/generator-thread.js", import.meta.url);
-const REFUSAL_CHECK_MS = 1000;
 
 /** This machine, for one repeat. */
 export class LocalHost implements Host {
   private readonly owned = new Owned();
-  private readonly running: { spec: ProcessSpec; service: Service }[] = [];
+  private readonly pipeline: Pipeline;
   private generator!: Thread<GeneratorApi>;
 
   constructor(
     private readonly plan: Plan,
-    private readonly startup: Startup,
+    startup: Startup,
     private readonly emit: (event: HostEvent) => void,
-  ) {}
+  ) {
+    this.pipeline = new Pipeline(startup, (cause) => this.fail(cause));
+  }
 
   async prepare({ markerId, anchor, brokers, topic }: Assignment): Promise<Prepared> {
-    const { owned, plan, startup } = this;
+    const { owned, plan } = this;
     const scratch = owned.use(createScratch());
     const logDir = plan.files.dir ?? join(scratch.dir, "logs");
     const { paths } = owned.use(createLogFiles(logDir, plan.files.names));
@@ -40,26 +40,8 @@ export class LocalHost implements Host {
         onFailure: ({ message }) => this.fail(message),
       }),
     );
-
     const shared = { logDir, logGlob: join(logDir, plan.files.glob), logRegex: plan.files.regex, brokers, topic };
-    const prepared: Prepared = { pipeline: [], files: [] };
-    for (const spec of plan.pipeline) {
-      const workDir = join(scratch.dir, "pipeline", spec.name);
-      const { setup, rendered, launch } = await prepareProcess(spec, shared, workDir, startup);
-      prepared.pipeline.push(setup);
-      prepared.files.push(...rendered.map(({ name, text }) => ({ name: join("configs", spec.name, name), text })));
-      if (!launch) continue;
-      startup.note(`Starting ${[spec.name, spec.version].join(" ").trim()}.`);
-      const service = owned.use(await startService(launch));
-      service.onCrash(({ code, description }) => {
-        const remedy = code === 0 ? "It must stay in the foreground until it is stopped." : "Mend that, and run again.";
-        this.fail(`The pipeline (${spec.name}) ${description}.${service.log.quote()}\n${remedy}`);
-      });
-      this.running.push({ spec, service });
-    }
-    const check = setInterval(() => this.checkRefusals(), REFUSAL_CHECK_MS);
-    owned.defer(() => clearInterval(check));
-    return prepared;
+    return owned.use(this.pipeline).start(plan.pipeline, shared, join(scratch.dir, "pipeline"));
   }
 
   probe(streams: number[]): Promise<void> {
@@ -67,7 +49,7 @@ export class LocalHost implements Host {
   }
 
   async start(atUs: number): Promise<void> {
-    if (!this.checkRefusals()) await this.generator.api.start(atUs);
+    if (!this.pipeline.checkRefusals()) await this.generator.api.start(atUs);
   }
 
   writings(): Promise<Writings> {
@@ -79,32 +61,15 @@ export class LocalHost implements Host {
   }
 
   async logs(): Promise<ConfigFile[]> {
-    return this.running.map(({ spec, service }) => ({
-      name: join("logs", `${spec.name}.log`),
-      text: service.log.excerpt(),
-    }));
+    return this.pipeline.logs();
   }
 
   async complaints(): Promise<string> {
-    return this.running.map(({ service }) => service.log.quote()).join("");
+    return this.pipeline.complaints();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.owned.disposeAsync();
-  }
-
-  /** A shipper may drop a broken component and stay up, and what is left is not what the user meant to measure. */
-  private checkRefusals(): boolean {
-    const refusing = this.running.find(
-      ({ spec, service }) =>
-        spec.refusals.length > 0 && new RegExp(spec.refusals.join("|")).test(service.log.excerpt()),
-    );
-    if (!refusing) return false;
-    const { spec, service } = refusing;
-    this.fail(
-      `The pipeline (${spec.name}) refused part of its config.${service.log.quote()}\nMend the config, and run again.`,
-    );
-    return true;
   }
 
   private fail(cause: string): void {

@@ -1,8 +1,9 @@
 import type { Phase, Workload } from "../record/setup.js";
 import { formatCount, formatDuration } from "../record/units.js";
-import type { FilesPlan } from "./plan.js";
+import { LIMITS } from "./limits.js";
+import type { FilesPlan } from "./plan-load.js";
 import { parseDurationMs } from "./quantities.js";
-import { LIMITS, type Scenario } from "./schema.js";
+import type { Scenario } from "./schema.js";
 import type { Source } from "./source.js";
 import { fill, placeholdersIn } from "./templates.js";
 import { userPath } from "./user-path.js";

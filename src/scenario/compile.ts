@@ -4,9 +4,10 @@ import { compileKafka } from "./compile-kafka.js";
 import { compileFiles, compileWorkload } from "./compile-load.js";
 import { compilePipeline } from "./compile-pipeline.js";
 import { asList } from "./fields.js";
+import { NAME } from "./names.js";
 import type { Plan } from "./plan.js";
 import { parseDurationMs } from "./quantities.js";
-import { NAME, scenarioSchema } from "./schema.js";
+import { scenarioSchema } from "./schema.js";
 import { Source } from "./source.js";
 import { parseThreshold } from "./thresholds.js";
 

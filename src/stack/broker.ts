@@ -8,7 +8,7 @@ import { Failure } from "../failure/failure.js";
 import { Cluster } from "../kafka/cluster.js";
 import type { Access } from "../kafka/link.js";
 import type { JavaRuntime } from "../record/setup.js";
-import type { OwnKafka } from "../scenario/plan.js";
+import type { OwnKafka } from "../scenario/plan-kafka.js";
 import { resolveJars, type Startup } from "./jars.js";
 import { findJava } from "./java.js";
 import { runToEnd, type Service, startService } from "./service.js";

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { ConfigFile, ProcessSetup } from "../record/setup.js";
-import type { ProcessSpec } from "../scenario/plan.js";
+import type { ProcessSpec } from "../scenario/plan-pipeline.js";
 import { fill, type RunValues } from "../scenario/templates.js";
 import { resolveJars, type Startup } from "./jars.js";
 import { findJava } from "./java.js";

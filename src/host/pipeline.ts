@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import type { ConfigFile } from "../record/setup.js";
+import type { ProcessSpec } from "../scenario/plan-pipeline.js";
+import type { Startup } from "../stack/jars.js";
+import { Owned } from "../stack/owned.js";
+import { prepareProcess, type SharedValues } from "../stack/pipeline-process.js";
+import { type Service, startService } from "../stack/service.js";
+import type { Prepared } from "./host.js";
+
+const REFUSAL_CHECK_MS = 1000;
+
+/** The processes under test on this machine, for one repeat. `fail` hears of any that exits or drops a component. */
+export class Pipeline implements AsyncDisposable {
+  private readonly owned = new Owned();
+  private readonly running: { spec: ProcessSpec; service: Service }[] = [];
+
+  constructor(
+    private readonly startup: Startup,
+    private readonly fail: (cause: string) => void,
+  ) {}
+
+  async start(specs: readonly ProcessSpec[], shared: SharedValues, dir: string): Promise<Prepared> {
+    const { owned, startup } = this;
+    const prepared: Prepared = { pipeline: [], files: [] };
+    for (const spec of specs) {
+      const { setup, rendered, launch } = await prepareProcess(spec, shared, join(dir, spec.name), startup);
+      prepared.pipeline.push(setup);
+      prepared.files.push(...rendered.map(({ name, text }) => ({ name: join("configs", spec.name, name), text })));
+      if (!launch) continue;
+      startup.note(`Starting ${[spec.name, spec.version].join(" ").trim()}.`);
+      const service = owned.use(await startService(launch));
+      service.onCrash(({ code, description }) => {
+        const remedy = code === 0 ? "It must stay in the foreground until it is stopped." : "Mend that, and run again.";
+        this.fail(`The pipeline (${spec.name}) ${description}.${service.log.quote()}\n${remedy}`);
+      });
+      this.running.push({ spec, service });
+    }
+    const check = setInterval(() => this.checkRefusals(), REFUSAL_CHECK_MS);
+    owned.defer(() => clearInterval(check));
+    return prepared;
+  }
+
+  /** A shipper may drop a broken component and stay up, and what is left is not what the user meant to measure. */
+  checkRefusals(): boolean {
+    const refusing = this.running.find(
+      ({ spec, service }) =>
+        spec.refusals.length > 0 && new RegExp(spec.refusals.join("|")).test(service.log.excerpt()),
+    );
+    if (!refusing) return false;
+    const { spec, service } = refusing;
+    this.fail(
+      `The pipeline (${spec.name}) refused part of its config.${service.log.quote()}\nMend the config, and run again.`,
+    );
+    return true;
+  }
+
+  logs(): ConfigFile[] {
+    return this.running.map(({ spec, service }) => ({
+      name: join("logs", `${spec.name}.log`),
+      text: service.log.excerpt(),
+    }));
+  }
+
+  complaints(): string {
+    return this.running.map(({ service }) => service.log.quote()).join("");
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.owned.disposeAsync();
+  }
+}

@@ -1,0 +1,14 @@
+const DAY_MS = 86_400_000;
+
+/** Each is above what a user needs, and docs/scenarios.md lists them. */
+export const LIMITS = {
+  rate: 20_000_000,
+  streams: 4000,
+  partitions: 4000,
+  phases: 200,
+  lineBytes: 4 * 2 ** 20,
+  weights: 1_000_000,
+  durationMs: 30 * DAY_MS,
+  lines: 2 ** 40,
+  repeats: 1000,
+} as const;

@@ -1,0 +1,13 @@
+import { matching } from "./fields.js";
+
+export const NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u;
+
+export const name = matching(
+  NAME,
+  "names a folder, so it can hold only letters, digits, dots, dashes and underscores.",
+);
+export const version = matching(/^\d[\w.-]*$/, "is not a version. Write it as 1.11.0.");
+export const topic = matching(
+  /^[\w.-]{1,249}$/,
+  "is not a topic's name: those hold only letters, digits, dots, - and _.",
+);

@@ -1,0 +1,15 @@
+import type { Access } from "../kafka/link.js";
+
+export interface OwnKafka {
+  kind: "own";
+  version: string;
+  partitions: number;
+  config: Record<string, string>;
+  topic?: string;
+}
+
+export interface ExistingKafka {
+  kind: "existing";
+  access: Access;
+  topic: string;
+}

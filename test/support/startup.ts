@@ -1,0 +1,1 @@
+export const startup = { signal: new AbortController().signal, note: () => {} };
