@@ -53,6 +53,8 @@ export interface KafkaSetup {
   nodes: number;
   partitions: number;
   replicas: number;
+  /** Delay that the harness added to every round trip between the pipeline and a broker. */
+  roundTripMs?: number;
   config: Record<string, string>;
 }
 
