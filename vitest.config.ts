@@ -1,5 +1,19 @@
 import { defineConfig } from "vitest/config";
 
+/** One file at a time, and after the others: a busy machine makes a run inconclusive, as it should. */
+const againstRealThings = (name: string, groupOrder: number) => ({
+  extends: true as const,
+  test: {
+    name,
+    include: [`test/${name}/**/*.test.ts`],
+    globalSetup: "test/support/shared-broker.ts",
+    fileParallelism: false,
+    sequence: { groupOrder },
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+  },
+});
+
 export default defineConfig({
   // Node 20 has no `await using`.
   oxc: { target: "node20" },
@@ -9,19 +23,8 @@ export default defineConfig({
         extends: true,
         test: { name: "unit", include: ["test/unit/**/*.test.ts"], setupFiles: "test/seed.ts", testTimeout: 60_000 },
       },
-      {
-        extends: true,
-        test: {
-          name: "real",
-          include: ["test/real/**/*.test.ts"],
-          globalSetup: "test/real/shared-broker.ts",
-          // One at a time, and after the others: a busy machine makes a run inconclusive, as it should.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-        },
-      },
+      againstRealThings("real", 1),
+      againstRealThings("system", 2),
     ],
   },
 });

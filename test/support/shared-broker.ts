@@ -1,6 +1,6 @@
 import { startBroker } from "#dist/stack/broker.js";
 import { createScratch } from "#dist/stack/scratch.js";
-import { startup } from "../support/startup.js";
+import { startup } from "./startup.js";
 
 /** One real broker for every test that does not need its own. */
 export default async function setup(project) {
