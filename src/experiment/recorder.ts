@@ -24,7 +24,7 @@ export class Recorder {
     private readonly writer: RunWriter,
     private readonly secrets: Secrets,
   ) {
-    this.books = new Books(plan.workload.phases, plan.files.names);
+    this.books = new Books(plan.workload.phases, plan.streams);
   }
 
   prepared({ pipeline, files }: Prepared): void {
@@ -45,7 +45,7 @@ export class Recorder {
   /** `current` is a repeat still under way. `cutShort` is why the run ended between two repeats, if it did. */
   async save(current?: RepeatResult, cutShort?: Ending): Promise<StoredRun> {
     const { plan, secrets } = this;
-    const books = new Books(plan.workload.phases, plan.files.names).add(this.books);
+    const books = new Books(plan.workload.phases, plan.streams).add(this.books);
     if (current) books.add(current.books);
     const repeats = [...this.repeats, ...(current ? [current.record] : [])].map((repeat) => ({
       ...repeat,

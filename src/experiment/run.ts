@@ -7,6 +7,7 @@ import { Secrets } from "../record/secrets.js";
 import { formatBytes, plural } from "../record/units.js";
 import type { Progress } from "../report/progress.js";
 import { checkDiskSpace, loadSize } from "../run/disk.js";
+import { withPartitionStreams } from "../run/partition-streams.js";
 import { endingOf, measureRepeat, type RepeatObserver } from "../run/repeat.js";
 import { startRig } from "../run/rig.js";
 import type { Plan } from "../scenario/plan.js";
@@ -30,7 +31,8 @@ export interface FinishedRun extends StoredRun {
 }
 
 /** Measures, stores and judges. It throws only when nothing was measured; anything later leaves a partial run. */
-export async function runPlan(plan: Plan, options: RunOptions): Promise<FinishedRun> {
+export async function runPlan(given: Plan, options: RunOptions): Promise<FinishedRun> {
+  const plan = await withPartitionStreams(given);
   const secrets = new Secrets().learn([plan, { ...process.env, PWD: "" }]);
   const startup: Startup = { signal: options.signal, note: (text) => options.note(secrets.mask(text)) };
   checkFilter(plan.workload);
@@ -43,7 +45,9 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<Finished
     await using rig = await startRig(plan, startup);
     recorder.kafka = rig.setup;
     if (plan.kafka.kind === "existing")
-      startup.note(announcement(plan, plan.kafka.topic, rig.access.brokers.map(formatAddress)));
+      startup.note(
+        announcement(plan, plan.kafka.inputTopic ?? plan.kafka.topic, rig.access.brokers.map(formatAddress)),
+      );
     for (let repeat = 0; repeat < plan.repeat && !cutShort; repeat++) {
       const result = await measureRepeat(plan, rig, startup, observe(plan, repeat, recorder, writer, options));
       recorder.add(result);

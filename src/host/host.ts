@@ -1,4 +1,5 @@
 import type { Anchor } from "../clock/clock.js";
+import type { Access } from "../kafka/link.js";
 import type { GeneratorEvent } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
 import type { ConfigFile, ProcessSetup } from "../record/setup.js";
@@ -9,6 +10,8 @@ export interface Assignment {
   anchor: Anchor;
   brokers: string;
   topic: string;
+  /** Where to produce, when the load goes into Kafka. */
+  input: { access: Access; topic: string };
 }
 
 export interface Prepared {

@@ -9,7 +9,7 @@ import { Owned } from "../stack/owned.js";
 import { createScratch } from "../stack/scratch.js";
 import { startThread, type Thread } from "../thread/thread.js";
 import type { Assignment, Host, HostEvent, Prepared } from "./host.js";
-import { createLogFiles } from "./log-files.js";
+import { openInput } from "./input.js";
 import { Pipeline } from "./pipeline.js";
 
 const GENERATOR = new URL("../load/generator-thread.js", import.meta.url);
@@ -28,20 +28,19 @@ export class LocalHost implements Host {
     this.pipeline = new Pipeline(startup, (cause) => this.fail(cause));
   }
 
-  async prepare({ markerId, anchor, brokers, topic }: Assignment): Promise<Prepared> {
+  async prepare(assignment: Assignment): Promise<Prepared> {
     const { owned, plan } = this;
+    const { markerId, anchor, brokers, topic } = assignment;
     const scratch = owned.use(createScratch());
-    const logDir = plan.files.dir ?? join(scratch.dir, "logs");
-    const { paths } = owned.use(createLogFiles(logDir, plan.files.names));
-    const settings: GeneratorSettings = { workload: plan.workload, paths, markerId, anchor };
+    const { target, values } = owned.use(openInput(plan, assignment, scratch.dir));
+    const settings: GeneratorSettings = { workload: plan.workload, target, markerId, anchor };
     this.generator = owned.use(
       startThread<GeneratorApi, GeneratorEvent>(GENERATOR, settings, {
         onEvent: this.emit,
         onFailure: ({ message }) => this.fail(message),
       }),
     );
-    const shared = { logDir, logGlob: join(logDir, plan.files.glob), logRegex: plan.files.regex, brokers, topic };
-    return owned.use(this.pipeline).start(plan.pipeline, shared, join(scratch.dir, "pipeline"));
+    return owned.use(this.pipeline).start(plan.pipeline, { ...values, brokers, topic }, join(scratch.dir, "pipeline"));
   }
 
   probe(streams: number[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, Failure, messageOf } from "../failure/failure.js";
 import { onHarnessDeath } from "../stack/watchdog.js";
@@ -45,6 +45,19 @@ export function createLogFiles(dir: string, names: readonly string[]): LogFiles 
     [Symbol.dispose]() {
       remove();
       watchdog[Symbol.dispose]();
+    },
+  };
+}
+
+/** Files come and go in a spool, and a shipper may rename them, so ours are known by the tag in their names. */
+export function createSpool(dir: string, tag: string): Disposable {
+  const folder = createLogFiles(dir, []);
+  const watchdog = onHarnessDeath(["find", `${dir}/`, "-maxdepth", "1", "-name", `*${tag}*`, "-delete"], 1);
+  return {
+    [Symbol.dispose]() {
+      for (const name of readdirSync(dir)) if (name.includes(tag)) rmSync(join(dir, name), { force: true });
+      watchdog[Symbol.dispose]();
+      folder[Symbol.dispose]();
     },
   };
 }

@@ -88,6 +88,14 @@ export class Link implements Disposable {
     });
   }
 
+  /** Sends a request that has no response, and resolves when the socket has taken it. */
+  post(request: Buffer): Promise<undefined> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) throw this.failure;
+      this.socket!.write(request, (error) => (error ? reject(error) : resolve(undefined)));
+    });
+  }
+
   [Symbol.dispose](): void {
     this.fail(new Error("the connection was closed"));
   }

@@ -2,19 +2,23 @@ import { type Anchor, clockFrom } from "../clock/clock.js";
 import type { Writings } from "../measure/writings.js";
 import type { Workload } from "../record/setup.js";
 import { serve } from "../thread/thread.js";
-import { FileSink } from "./file-sink.js";
 import { Generator } from "./generator.js";
 import { pace } from "./pacer.js";
+import { Saturated } from "./sink.js";
+import { openSink, type Target } from "./target.js";
 
 export interface GeneratorSettings {
   workload: Workload;
-  paths: string[];
+  target: Target;
   markerId: number;
   anchor: Anchor;
 }
 
-/** `written` is the running count; `finished` comes with the last one, when the schedule is over. */
-export type GeneratorEvent = { kind: "written" | "finished"; written: number; atUs: number };
+export type GeneratorEvent =
+  /** The running count. `finished` is the last, once the schedule is over and every line has been handed on. */
+  | { kind: "written" | "finished"; written: number; atUs: number }
+  /** The load has ended early, because what it feeds could not take it. */
+  | { kind: "saturated"; cause: string };
 
 export interface GeneratorApi {
   probe(streams: number[]): void;
@@ -29,22 +33,25 @@ export interface GeneratorApi {
 const READY_BYTES = 1024;
 const REPORT_MS = 100;
 
-serve<GeneratorSettings, GeneratorEvent>(({ workload, paths, markerId, anchor }, owner): GeneratorApi => {
+await serve<GeneratorSettings, GeneratorEvent>(async (settings, owner): Promise<GeneratorApi> => {
+  const { workload, target, markerId, anchor } = settings;
   const clock = clockFrom(anchor);
-  const generator = new Generator(workload, markerId, new FileSink(paths), clock);
+  const sink = await openSink(target, workload.streams, clock, owner.fail);
+  const generator = new Generator(workload, markerId, sink, clock);
   const stopping = new AbortController();
   let pacing: Promise<void> | undefined;
   let endedUs: number | undefined;
 
   async function run(): Promise<void> {
-    const report = (kind: GeneratorEvent["kind"]): void =>
+    const report = (kind: "written" | "finished"): void =>
       owner.emit({ kind, written: generator.written(), atUs: clock() });
     const reporting = setInterval(() => report("written"), REPORT_MS);
     try {
-      await pace(generator, clock, stopping.signal);
+      await pace(generator, sink, clock, stopping.signal);
       report("finished");
     } catch (error) {
-      owner.fail(error);
+      if (error instanceof Saturated) owner.emit({ kind: "saturated", cause: error.message });
+      else owner.fail(error);
     }
     endedUs = clock();
     clearInterval(reporting);
@@ -53,6 +60,7 @@ serve<GeneratorSettings, GeneratorEvent>(({ workload, paths, markerId, anchor },
   return {
     probe(streams) {
       for (const stream of streams) generator.probe(stream, READY_BYTES);
+      sink.tend(clock());
     },
     start(atUs) {
       generator.start(atUs);

@@ -89,8 +89,8 @@ export class Generator {
     this.startUs = atUs;
   }
 
-  /** Writes the lines due by `nowUs`. Returns when to step next, or nothing once the schedule is over. */
-  step(nowUs: number): number | undefined {
+  /** Writes the lines due by `nowUs`. Returns when to step next, or infinity once the schedule is over. */
+  step(nowUs: number): number {
     const elapsedUs = nowUs - this.startUs;
     for (; this.phaseIndex < this.phases.length; this.phaseIndex++) {
       const { phase, startUs, firstLine } = this.phases[this.phaseIndex]!;
@@ -98,7 +98,7 @@ export class Generator {
       const next = this.line - firstLine;
       if (next < linesIn(phase)) return this.startUs + startUs + dueUs(phase, next);
     }
-    return elapsedUs < this.endUs ? this.startUs + this.endUs : undefined;
+    return elapsedUs < this.endUs ? this.startUs + this.endUs : Number.POSITIVE_INFINITY;
   }
 
   /** Lines written so far that the pipeline should deliver. */

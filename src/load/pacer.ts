@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { Clock } from "../clock/clock.js";
 import type { Generator } from "./generator.js";
+import type { Sink } from "./sink.js";
 
 /** Waking more often than this costs more CPU than it saves in lag. */
 const SHORTEST_SLEEP_US = 250;
@@ -8,16 +9,19 @@ const YIELD_EVERY_US = 20_000;
 
 const neverSet = new Int32Array(new SharedArrayBuffer(4));
 
-/** Steps the generator on time until its schedule ends or `signal` aborts. Timers are too coarse, so it blocks. */
-export async function pace(generator: Pick<Generator, "step">, clock: Clock, signal: AbortSignal): Promise<void> {
+/**
+ * Steps the generator on time, until its schedule has ended and its sink is empty, or `signal` aborts.
+ * Timers are too coarse for this, so it blocks the thread, and yields now and then for messages.
+ */
+export async function pace(generator: Generator, sink: Sink, clock: Clock, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     const yieldAtUs = clock() + YIELD_EVERY_US;
     for (let nowUs = clock(); nowUs < yieldAtUs; nowUs = clock()) {
-      const nextUs = generator.step(nowUs);
-      if (nextUs === undefined) return;
-      const wakeUs = Math.min(yieldAtUs, Math.max(nextUs, nowUs + SHORTEST_SLEEP_US));
-      const sleepUs = wakeUs - clock();
+      const nextUs = Math.min(generator.step(nowUs), sink.tend(nowUs));
+      if (nextUs === Number.POSITIVE_INFINITY) return;
+      const sleepUs = Math.min(yieldAtUs, Math.max(nextUs, nowUs + SHORTEST_SLEEP_US)) - clock();
       if (sleepUs > 0) Atomics.wait(neverSet, 0, 0, sleepUs / 1000);
+      if (sink.hasSockets) break;
     }
     await yieldToEvents();
   }

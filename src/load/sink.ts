@@ -2,8 +2,12 @@ import type { Content } from "./content.js";
 
 /** Takes stamped lines without waiting. The content is stamped again as soon as `write` returns. */
 export interface Sink {
+  /** Set when its thread must turn to its sockets between any two steps. */
+  readonly hasSockets?: boolean;
   /** Hands on the lines `from` up to `to`. Throws `PartlyWritten` when it cannot take them all. */
   write(stream: number, content: Content, from: number, to: number): void;
+  /** Moves on whatever it holds that is due. Returns when to call again, or infinity once it holds nothing. */
+  tend(nowUs: number): number;
 }
 
 /** The sink is finished, having taken only the first `lines` of the last write. */
@@ -15,3 +19,6 @@ export class PartlyWritten extends Error {
     super(message);
   }
 }
+
+/** What the sink feeds could not keep up. That is a result, not a fault of the harness. */
+export class Saturated extends PartlyWritten {}

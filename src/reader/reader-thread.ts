@@ -7,7 +7,7 @@ import { TopicReader } from "./topic-reader.js";
 
 const FLUSH_MS = 100;
 
-serve<ReaderSettings, ReaderEvent>(({ access, topic, startOffsets, markerId, anchor }, owner): ReaderApi => {
+await serve<ReaderSettings, ReaderEvent>(({ access, topic, startOffsets, markerId, anchor }, owner): ReaderApi => {
   const scanner = new Scanner(markerId, (sightings) => owner.emit({ kind: "sightings", sightings }));
   const reader = new TopicReader(topic, startOffsets, new Cluster(access), clockFrom(anchor), scanner, owner.fail);
   const flush = (): void => {

@@ -9,7 +9,7 @@ export interface Phase {
 
 /** All that decides which lines are written and when. Two runs can be compared only if theirs are equal. */
 export interface Workload {
-  into: "files";
+  into: "files" | "kafka";
   streams: number;
   /** Each stream's share of the rate; equal shares when absent. */
   weights?: number[];

@@ -35,12 +35,13 @@ export function boundedTopicConfig(partitions: number): Record<string, string> {
 }
 
 /** Refuses a run that cannot fit. Each repeat gives back its space, so one is enough to count. */
-export function checkDiskSpace({ workload, files, kafka }: Plan): void {
+export function checkDiskSpace({ workload, input, pipeline, kafka }: Plan): void {
   const { bytes } = loadSize(workload);
-  const needs = [{ dir: files.dir ?? tmpdir(), bytes }];
+  const needs = input.kind === "files" ? [{ dir: input.dir ?? tmpdir(), bytes }] : [];
+  const topics = input.kind === "kafka" && pipeline.length > 0 ? 2 : 1;
   if (kafka.kind === "own") {
     const mostKept = 1.5 * retainedBytes(kafka.partitions) * kafka.partitions;
-    needs.push({ dir: tmpdir(), bytes: Math.min(bytes * RECORD_OVERHEAD, mostKept) + SPARE_BYTES });
+    needs.push({ dir: tmpdir(), bytes: topics * Math.min(bytes * RECORD_OVERHEAD, mostKept) + SPARE_BYTES });
   }
   const located = needs.map((need) => {
     let dir = need.dir;

@@ -22,6 +22,8 @@ export class Journal {
   writtenAtUs = 0;
   /** When the last line had been written and the schedule had ended. */
   finishedUs: number | undefined;
+  /** Why the load ended early, if it did. */
+  saturation: string | undefined;
   reader: ReaderStatus = { caughtUpUs: 0, foreignRecords: 0, unreadOffsets: 0 };
   private readonly seconds: Seconds;
   /** Held until the next sample, so that the disk is touched once a second. */
@@ -33,12 +35,13 @@ export class Journal {
     private readonly append: (entries: JournalEntry[]) => void,
   ) {
     this.seconds = new Seconds((entry) => this.unwritten.push(entry));
-    this.accountant = new Accountant(plan.workload.phases, plan.files.names, this.seconds);
+    this.accountant = new Accountant(plan.workload.phases, plan.streams, this.seconds);
   }
 
   take(event: ReaderEvent | GeneratorEvent): void {
     if (event.kind === "sightings") this.accountant.take(event.sightings);
     else if (event.kind === "status") this.reader = event.status;
+    else if (event.kind === "saturated") this.saturation = event.cause;
     else {
       this.written = event.written;
       this.writtenAtUs = event.atUs;

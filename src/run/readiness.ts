@@ -24,7 +24,7 @@ export async function awaitReadiness(
   let noteAtMs = FIRST_NOTE_MS;
   for (; ; await sleep(LOOK_MS)) {
     signal.throwIfAborted();
-    const silent = [...plan.files.names.keys()].filter((stream) => !journal.accountant.readyStreams.has(stream));
+    const silent = [...plan.streams.keys()].filter((stream) => !journal.accountant.readyStreams.has(stream));
     if (silent.length === 0) return;
     const waitedMs = performance.now() - beganMs;
     if (waitedMs >= plan.readyLimitMs) {
@@ -50,7 +50,8 @@ function explainSilence(
   { reader }: Journal,
   topic: string,
 ): { cause: string; remedy: string } {
-  const { names, dir = "{{logDir}}", glob } = plan.files;
+  const { streams: names, input } = plan;
+  const source = input.kind === "files" ? `${input.dir ?? "{{logDir}}"}/${input.glob}` : "{{inputTopic}}";
   const slow = "If it is only slow to start, raise ready.limit.";
   if (reader.trouble) {
     return { cause: `Tailmark cannot read the topic "${topic}" (${reader.trouble})`, remedy: "Check the cluster." };
@@ -59,18 +60,18 @@ function explainSilence(
     const shown = silent.slice(0, NAMES_SHOWN).map((stream) => names[stream]);
     const more = silent.length > NAMES_SHOWN ? ` and ${silent.length - NAMES_SHOWN} more` : "";
     return {
-      cause: `nothing arrived from ${shown.join(", ")}${more}, though other files delivered`,
-      remedy: `Check that it follows every file of ${dir}/${glob}. ${slow}`,
+      cause: `nothing arrived from ${shown.join(", ")}${more}, though other streams delivered`,
+      remedy: `Check that it follows all of ${source}. ${slow}`,
     };
   }
   if (reader.foreignRecords > 0) {
     return {
       cause: `${plural(reader.foreignRecords, "record")} reached the topic "${topic}", but none with a marker of this run`,
-      remedy: `Check that it reads ${dir}/${glob}, and that it keeps the whole line, not encoded or encrypted.`,
+      remedy: `Check that it reads ${source}, and that it keeps the whole line, not encoded or encrypted.`,
     };
   }
   return {
     cause: `nothing arrived in the topic "${topic}"`,
-    remedy: `Check that it reads ${dir}/${glob}, and writes to {{topic}} at {{brokers}}. ${slow}`,
+    remedy: `Check that it reads ${source}, and writes to {{topic}} at {{brokers}}. ${slow}`,
   };
 }

@@ -46,7 +46,9 @@ export async function measureRepeat(
   const broken = new AbortController();
   const startup = { ...outer, signal: AbortSignal.any([outer.signal, rig.broken, broken.signal]) };
 
-  await using topic = await rig.takeTopic();
+  await using topic = await rig.takeTopic("topic");
+  const isFed = plan.input.kind === "kafka" && plan.pipeline.length > 0;
+  await using inputTopic = isFed ? await rig.takeTopic("inputTopic") : undefined;
   const startOffsets = await rig.cluster.offsets(topic.name, "end").catch((error: unknown) => {
     throw explain(error, topic.name);
   });
@@ -58,7 +60,8 @@ export async function measureRepeat(
     event.kind === "failed" ? broken.abort(new Failure("broken", event.cause)) : journal.take(event),
   );
   const brokers = rig.access.brokers.map(formatAddress).join(",");
-  observer.prepared(await host.prepare({ markerId, anchor, brokers, topic: topic.name }));
+  const input = { access: rig.access, topic: (inputTopic ?? topic).name };
+  observer.prepared(await host.prepare({ markerId, anchor, brokers, topic: topic.name, input }));
   await awaitReadiness(plan, host, journal, topic.name, startup);
 
   const startUs = clock() + START_NOTICE_US;

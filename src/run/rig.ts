@@ -22,8 +22,8 @@ export interface Rig extends AsyncDisposable {
   setup: KafkaSetup;
   /** Aborts if a broker of ours dies. */
   broken: AbortSignal;
-  /** The topic for one repeat. */
-  takeTopic(): Promise<Topic>;
+  /** The measured topic for one repeat, or the one that feeds its pipeline. */
+  takeTopic(role: "topic" | "inputTopic"): Promise<Topic>;
   logs(): ConfigFile[];
 }
 
@@ -43,27 +43,29 @@ async function startOwn(kafka: OwnKafka, startup: Startup): Promise<Rig> {
   });
   const { version, partitions, config } = kafka;
   const owned = starting.move();
-  let topics = 0;
+  const created = new Set<string>();
   return {
     access,
     cluster,
     setup: { started: true, version, java, nodes: 1, partitions, replicas: 1, config },
     broken: broken.signal,
-    async takeTopic() {
-      const name = kafka.topic ?? `tailmark-${++topics}`;
+    async takeTopic(role) {
       // A topic that the scenario names serves every repeat, since deleting one takes a while to finish.
-      if (!kafka.topic || topics++ === 0) {
+      const name = kafka[role] ?? `tailmark-${created.size + 1}`;
+      if (!created.has(name)) {
         await cluster.createTopic({ name, partitions, replicas: 1, config: boundedTopicConfig(partitions) });
+        created.add(name);
       }
       const remove = (): Promise<void> => cluster.deleteTopic(name).catch(() => {});
-      return { name, [Symbol.asyncDispose]: async () => (kafka.topic ? undefined : remove()) };
+      return { name, [Symbol.asyncDispose]: async () => (kafka[role] ? undefined : remove()) };
     },
     logs: () => [{ name: "logs/kafka.log", text: service.log.excerpt() }],
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
 }
 
-async function joinExisting({ access, topic }: ExistingKafka): Promise<Rig> {
+async function joinExisting(kafka: ExistingKafka): Promise<Rig> {
+  const { access, topic } = kafka;
   const cluster = new Cluster(access);
   const { nodes, partitions } = await cluster.describe(topic).catch((error: unknown) => {
     cluster[Symbol.dispose]();
@@ -74,7 +76,7 @@ async function joinExisting({ access, topic }: ExistingKafka): Promise<Rig> {
     cluster,
     setup: { started: false, nodes, partitions: partitions.length, replicas: partitions[0]!.replicas, config: {} },
     broken: new AbortController().signal,
-    takeTopic: async () => ({ name: topic, [Symbol.asyncDispose]: async () => {} }),
+    takeTopic: async (role) => ({ name: kafka[role]!, [Symbol.asyncDispose]: async () => {} }),
     logs: () => [],
     [Symbol.asyncDispose]: async () => cluster[Symbol.dispose](),
   };

@@ -27,6 +27,7 @@ export async function watch(
   let nextSecondUs = accountant.startUs + SECOND_US;
   for (; ; await sleep(LOOK_MS)) {
     signal.throwIfAborted();
+    if (journal.saturation) return { kind: "backlog", cause: journal.saturation };
     const nowUs = clock();
     const ending =
       journal.finishedUs === undefined ? backlogEnding(plan, journal, nowUs) : drainOf(plan, journal, nowUs);

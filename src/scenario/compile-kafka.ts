@@ -11,7 +11,7 @@ const RESERVED_SETTING =
   /^((advertised\.)?listeners|(metadata\.)?log\.dirs?|(node|broker)\.id|process\.roles|controller\.quorum\.voters)$/;
 
 export function compileKafka({ kafka }: Scenario, source: Source): Plan["kafka"] {
-  const { brokers, topic, ...own } = kafka;
+  const { brokers, topic, inputTopic, ...own } = kafka;
   if (brokers === undefined) {
     const { version = DEFAULT_VERSION, partitions = 1, config = {} } = own;
     if (Number.parseInt(version, 10) < 3) source.report(["kafka", "version"], "must be 3.0.0 or later.");
@@ -22,7 +22,7 @@ export function compileKafka({ kafka }: Scenario, source: Source): Plan["kafka"]
         "key",
       );
     }
-    return { kind: "own", version, partitions, config, topic };
+    return { kind: "own", version, partitions, config, topic, inputTopic };
   }
   for (const key of Object.keys(own)) {
     source.report(["kafka", key], "is for a broker that Tailmark starts. Remove it, or remove kafka.brokers.", "key");
@@ -30,7 +30,7 @@ export function compileKafka({ kafka }: Scenario, source: Source): Plan["kafka"]
   if (!topic) source.report(["kafka", "topic"], "is missing. Name the existing topic that the pipeline delivers to.");
   const addresses = asList(brokers).flatMap((entry) => entry.split(","));
   const parsed = source.attempt(["kafka", "brokers"], () => addresses.map(parseAddress)) ?? [];
-  return { kind: "existing", access: { brokers: parsed }, topic: topic ?? "" };
+  return { kind: "existing", access: { brokers: parsed }, topic: topic ?? "", inputTopic };
 }
 
 function parseAddress(text: string): Address {

@@ -1,16 +1,11 @@
 import type { Phase, Workload } from "../record/setup.js";
 import { formatCount, formatDuration } from "../record/units.js";
 import { LIMITS } from "./limits.js";
-import type { FilesPlan } from "./plan-load.js";
 import { parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
 import type { Source } from "./source.js";
-import { fill, placeholdersIn } from "./templates.js";
-import { userPath } from "./user-path.js";
 
-const FILE_NUMBER = /\{\{n\}\}|\*/;
-
-export function compileWorkload({ load }: Scenario, source: Source): Workload {
+export function compileWorkload({ load, kafka }: Scenario, source: Source): Workload {
   const phases = load.phases.map(({ name, rate, duration, warmup }, index): Phase => {
     const { from, to } = typeof rate === "number" ? { from: rate, to: rate } : rate;
     return {
@@ -22,7 +17,8 @@ export function compileWorkload({ load }: Scenario, source: Source): Workload {
     };
   });
   checkPhases(phases, source);
-  const streams = load.files ?? load.weights?.length ?? 1;
+  const ownPartitions = kafka.brokers ? undefined : (kafka.partitions ?? 1);
+  const streams = (load.into === "kafka" ? ownPartitions : load.files) ?? load.weights?.length ?? 1;
   const weights = load.weights && source.attempt(["load", "weights"], () => wholeWeights(load.weights!, streams));
   const { into, lineBytes, seed, filtered } = load;
   return { into, streams, ...(weights && { weights }), lineBytes, seed, ...(filtered && { filtered }), phases };
@@ -53,7 +49,9 @@ function checkPhases(phases: Phase[], source: Source): void {
 /** The smallest whole numbers in the same proportions. */
 function wholeWeights(weights: number[], streams: number): number[] {
   if (weights.length !== streams || streams > LIMITS.streams || streams === 0) {
-    throw new Error(`has ${weights.length} weights for ${streams} files. Give one for each, up to ${LIMITS.streams}.`);
+    throw new Error(
+      `has ${weights.length} weights for ${streams} streams. Give one for each, up to ${LIMITS.streams}.`,
+    );
   }
   const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
   const scaled = weights.map((weight) => Math.round(weight * 1e6));
@@ -63,35 +61,4 @@ function wholeWeights(weights: number[], streams: number): number[] {
     throw new Error(`are too fine. As whole numbers they can add up to at most ${formatCount(LIMITS.weights)}.`);
   }
   return whole;
-}
-
-export function compileFiles(
-  { load, vars }: Scenario,
-  { streams }: Workload,
-  baseDir: string,
-  source: Source,
-): FilesPlan {
-  const fileName = fill(load.fileName, vars);
-  const dir = load.dir && fill(load.dir, vars);
-  const parts = fileName.split(FILE_NUMBER);
-  if (parts.length === 1 && streams > 1) {
-    source.report(["load", "fileName"], `must tell the ${streams} files apart. Put {{n}} where the number goes.`);
-  }
-  // "{{logDir}}" is the default's own name.
-  const ownDir = dir === "{{logDir}}" ? undefined : dir;
-  for (const [key, template] of [
-    ["fileName", parts.join("")],
-    ["dir", ownDir ?? ""],
-  ] as const) {
-    const [unknown] = placeholdersIn(template);
-    if (unknown) source.report(["load", key], `cannot use {{${unknown}}}, only the scenario's vars.`);
-  }
-  // Classes instead of backslashes, which every config format would want escaped in its own way.
-  const literal = (part: string): string => part.replace(/[.+?$|(){}]/g, "[$&]");
-  return {
-    dir: ownDir && userPath(baseDir, ownDir),
-    names: Array.from({ length: streams }, (_, index) => parts.join(String(index + 1))),
-    glob: parts.join("*"),
-    regex: parts.map(literal).join("[0-9]+"),
-  };
 }

@@ -28,7 +28,8 @@ export function compilePipeline(scenario: Scenario, baseDir: string, source: Sou
   const { pipeline, vars, load } = scenario;
   const usedVars = new Set(placeholdersIn(`${load.dir} ${load.fileName}`));
   const entries = asList(pipeline);
-  if (entries.length === 0) source.report(["pipeline"], "is missing. Start with: pipeline: { use: flume }");
+  if (entries.length === 0 && load.into === "files")
+    source.report(["pipeline"], "is missing. Start with: pipeline: { use: flume }");
   const specs = entries.flatMap((entry, index) => {
     const path = Array.isArray(pipeline) ? ["pipeline", index] : ["pipeline"];
     return compileProcess(entry, path, { vars, usedVars, baseDir, source }) ?? [];

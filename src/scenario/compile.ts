@@ -1,7 +1,8 @@
 import { basename, dirname, extname } from "node:path";
 import { BUNDLED_DIR, findScenario } from "./bundled.js";
+import { compileInput } from "./compile-input.js";
 import { compileKafka } from "./compile-kafka.js";
-import { compileFiles, compileWorkload } from "./compile-load.js";
+import { compileWorkload } from "./compile-load.js";
 import { compilePipeline } from "./compile-pipeline.js";
 import { asList } from "./fields.js";
 import { NAME } from "./names.js";
@@ -21,7 +22,7 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
   const name = scenario.name ?? basename(source.path, extname(source.path)).replace(/[^\p{L}\p{N}._-]+/gu, "-");
   if (!NAME.test(name)) source.report(["name"], "is missing, and the file's own name will not do for a folder.");
   const workload = compileWorkload(scenario, source);
-  const files = compileFiles(scenario, workload, baseDir, source);
+  const { streams, input } = compileInput(scenario, workload, baseDir, source);
   const pipeline = compilePipeline(scenario, baseDir, source);
   const kafka = compileKafka(scenario, source);
   const thresholds = asList(scenario.thresholds).flatMap(
@@ -31,7 +32,7 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
   if (isExternal && kafka.kind === "own") {
     source.report(["kafka", "brokers"], "is missing. An external pipeline delivers to an existing cluster: name it.");
   }
-  if (isExternal && !files.dir) {
+  if (isExternal && input.kind === "files" && !input.dir) {
     source.report(["load", "dir"], "is missing. Name the folder that the external pipeline watches.");
   }
   source.throwProblems();
@@ -41,7 +42,8 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
     scenario: { name, ...scenario },
     projectDir: baseDir === BUNDLED_DIR ? process.cwd() : baseDir,
     workload,
-    files,
+    streams,
+    input,
     pipeline,
     kafka,
     guest: kafka.kind === "existing" ? { maxBacklogBytes: scenario.load.maxBacklog } : undefined,

@@ -6,10 +6,12 @@ export interface OwnKafka {
   partitions: number;
   config: Record<string, string>;
   topic?: string;
+  inputTopic?: string;
 }
 
 export interface ExistingKafka {
   kind: "existing";
   access: Access;
   topic: string;
+  inputTopic?: string;
 }

@@ -1,7 +1,7 @@
 import type { Workload } from "../record/setup.js";
 import type { Threshold } from "../record/threshold.js";
 import type { ExistingKafka, OwnKafka } from "./plan-kafka.js";
-import type { FilesPlan } from "./plan-load.js";
+import type { Input } from "./plan-load.js";
 import type { ProcessSpec } from "./plan-pipeline.js";
 
 /** A scenario, compiled once into plain data. Nothing that reads it sees a preset or a flag. */
@@ -12,7 +12,9 @@ export interface Plan {
   /** The folder whose git commit describes the run. */
   projectDir: string;
   workload: Workload;
-  files: FilesPlan;
+  /** Each stream's name: its file's, or its partition's. */
+  streams: string[];
+  input: Input;
   pipeline: ProcessSpec[];
   kafka: OwnKafka | ExistingKafka;
   /** Present when the load reaches something that we did not start. */

@@ -8,4 +8,5 @@ export const kafka = section({
   config: map(anyText).optional().describe("Settings of the broker that Tailmark starts."),
   brokers: oneOrMany(text).optional().describe("host:port[,...] of an existing cluster."),
   topic: topic.optional(),
+  inputTopic: topic.optional().describe("With load.into: kafka, the topic that the pipeline reads."),
 });

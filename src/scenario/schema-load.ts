@@ -13,6 +13,7 @@ import {
   text,
 } from "./fields.js";
 import { LIMITS } from "./limits.js";
+import { producer } from "./schema-producer.js";
 
 const rate = number(0, LIMITS.rate);
 const pattern = parsed((source) => new RegExp(source) && source);
@@ -27,7 +28,8 @@ const phase = section({
 });
 
 export const load = section({
-  into: choice("files").default("files"),
+  into: choice("files", "kafka").default("files"),
+  producer: producer.optional(),
   files: integer(1, LIMITS.streams).optional().describe("How many log files, each one stream."),
   weights: list(number(0.000001, LIMITS.weights)).optional().describe("Each file's share of the rate."),
   lineBytes: bytes(64, LIMITS.lineBytes).default(256).describe("The size of a line, with its newline."),
@@ -36,8 +38,11 @@ export const load = section({
     .describe("The same seed gives the same content."),
   dir: text.optional().describe("Where the log files go; by default a scratch folder."),
   fileName: matching(/^(?!\.\.?$)[^/\\]+$/, "is a path. Put the folder in load.dir.")
-    .default("tailmark-{{n}}.log")
+    .optional()
     .describe("{{n}} is the file's number."),
+  spool: section({ every: duration(1, LIMITS.durationMs) })
+    .optional()
+    .describe("Move finished files in, instead of appending in place."),
   filtered: pattern.optional().describe("A regular expression for the lines that the pipeline is meant to drop."),
   maxBacklog: bytes(1, 1e15)
     .default(256e6)

@@ -9,6 +9,7 @@ export const RUN_VALUES = [
   "workDir",
   "brokers",
   "topic",
+  "inputTopic",
   "config",
   "configDir",
   "java",

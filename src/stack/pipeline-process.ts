@@ -8,7 +8,7 @@ import { findJava } from "./java.js";
 import type { Launch } from "./service.js";
 
 /** What every process of a repeat is told. */
-export type SharedValues = Pick<RunValues, "logDir" | "logGlob" | "logRegex" | "brokers" | "topic">;
+export type SharedValues = Pick<RunValues, "logDir" | "logGlob" | "logRegex" | "brokers" | "topic" | "inputTopic">;
 
 export interface PreparedProcess {
   setup: ProcessSetup;

@@ -56,12 +56,14 @@ export interface Owner<Event> {
   fail(error: unknown): void;
 }
 
-export function serve<Settings, Event>(create: (settings: Settings, owner: Owner<Event>) => object): void {
+export async function serve<Settings, Event>(
+  create: (settings: Settings, owner: Owner<Event>) => object | Promise<object>,
+): Promise<void> {
   const port = parentPort!;
   const notify = (notice: Notice<Event>): void => port.postMessage(notice);
   const owner: Owner<Event> = {
     emit: (event) => notify({ event }),
     fail: (error) => notify({ failure: messageOf(error) }),
   };
-  connect(port, create(workerData, owner));
+  connect(port, await create(workerData, owner));
 }

@@ -1,0 +1,65 @@
+import type { Workload } from "../record/setup.js";
+import type { Plan } from "./plan.js";
+import { partitionStreams } from "./plan-load.js";
+import { parseDurationMs } from "./quantities.js";
+import type { Scenario } from "./schema.js";
+import { compileProducer } from "./schema-producer.js";
+import type { Source } from "./source.js";
+import { fill, placeholdersIn } from "./templates.js";
+import { userPath } from "./user-path.js";
+
+const FILE_NAME = "tailmark-{{n}}.log";
+const FILE_NUMBER = /\{\{n\}\}|\*/;
+
+type Compiled = Pick<Plan, "streams" | "input">;
+
+export function compileInput(scenario: Scenario, { streams }: Workload, baseDir: string, source: Source): Compiled {
+  const { load, kafka, pipeline } = scenario;
+  const otherKind = load.into === "kafka" ? (["files", "dir", "fileName", "spool"] as const) : (["producer"] as const);
+  for (const key of otherKind.filter((each) => load[each] !== undefined)) {
+    source.report(["load", key], `does not apply when load.into is ${load.into}. Remove it.`, "key");
+  }
+  const feedsPipeline = load.into === "kafka" && pipeline !== undefined;
+  const report = (message: string): void => source.report(["kafka", "inputTopic"], message);
+  if (kafka.inputTopic && !feedsPipeline)
+    report("is for a pipeline that reads Kafka, with load.into: kafka. Remove it.");
+  else if (kafka.inputTopic && kafka.inputTopic === kafka.topic) {
+    report("is also kafka.topic, so lines would arrive without passing the pipeline. Name another topic.");
+  } else if (feedsPipeline && kafka.brokers && !kafka.inputTopic)
+    report("is missing. Name the existing topic that the pipeline reads.");
+
+  if (load.into === "files") return compileFiles(scenario, streams, baseDir, source);
+  return { streams: partitionStreams(streams), input: { kind: "kafka", producer: compileProducer(load.producer) } };
+}
+
+function compileFiles({ load, vars }: Scenario, streams: number, baseDir: string, source: Source): Compiled {
+  const parts = fill(load.fileName ?? FILE_NAME, vars).split(FILE_NUMBER);
+  if (parts.length === 1 && streams > 1) {
+    source.report(["load", "fileName"], `must tell the ${streams} files apart. Put {{n}} where the number goes.`);
+  }
+  // "{{logDir}}" is the default's own name.
+  const dir = load.dir === undefined || load.dir === "{{logDir}}" ? undefined : fill(load.dir, vars);
+  for (const [key, template] of Object.entries({ fileName: parts.join(""), dir: dir ?? "" })) {
+    const [unknown] = placeholdersIn(template);
+    if (unknown) source.report(["load", key], `cannot use {{${unknown}}}, only the scenario's vars.`);
+  }
+  // Classes instead of backslashes, which every config format would want escaped in its own way.
+  const literal = (part: string): string => part.replace(/[.+?$|(){}]/g, "[$&]");
+  // A spooled file's name goes on, before its extension.
+  const pieces = load.spool
+    ? parts
+        .join("*")
+        .replace(/(\.[^.*]*)?$/, "*$1")
+        .split(/\*+/)
+    : parts;
+  return {
+    streams: Array.from({ length: streams }, (_, index) => parts.join(String(index + 1))),
+    input: {
+      kind: "files",
+      dir: dir && userPath(baseDir, dir),
+      glob: pieces.join("*"),
+      regex: pieces.map(literal).join(load.spool ? ".+" : "[0-9]+"),
+      spoolEveryMs: load.spool && parseDurationMs(load.spool.every),
+    },
+  };
+}
