@@ -10,7 +10,7 @@ function areaUnder({ fromRate, toRate, durationMs }: Phase, elapsedUs: number): 
 }
 
 export function linesIn(phase: Phase): number {
-  return Math.ceil(areaUnder(phase, phase.durationMs * 1000) - ROUNDING);
+  return Math.max(0, Math.ceil(areaUnder(phase, phase.durationMs * 1000) - ROUNDING));
 }
 
 /** Counted from the phase's start, so a late wake-up is made up instead of slowing the load. */

@@ -56,9 +56,9 @@ function spansOfSecrets(text: string): Span[] {
   return spans.filter(([start, end]) => end > start).sort((a, b) => a[0] - b[0]);
 }
 
-/** A placeholder names a secret without being one. */
+/** A placeholder names a secret without being one, and a switch only says whether there is one. */
 function isReference(value: string): boolean {
-  return /^(\{\{[\w-]+\}\}|\$\{[\w:.]+\}|\*+|\[hidden\]|null|true|false)$/.test(value);
+  return /^(\{\{[\w-]+\}\}|\$\{[\w:.]+\}|\*+|\[hidden\]|null|none|true|false|required|requested)$/.test(value);
 }
 
 /**
