@@ -1,0 +1,55 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { RunRecord } from "#dist/record/run-record.js";
+import { createScratch } from "#dist/stack/scratch.js";
+import type { Usage } from "./report-usage.js";
+
+export const CLI: string = fileURLToPath(import.meta.resolve("#dist/cli/main.js"));
+
+export interface CliRun {
+  record: RunRecord;
+  peakBytes: number;
+  cpuSeconds: number;
+  /** From the command's start to the schedule's. */
+  startSeconds: number;
+  /** The share of a core that the harness took in one phase. */
+  coresIn(phase: string): number;
+}
+
+/** `tailmark run`, as a user calls it, of a bundled scenario or of one given as data. */
+export async function runCli(scenario: string | object): Promise<CliRun> {
+  await using scratch = createScratch();
+  const [file, usageFile] = [join(scratch.dir, "bench.yaml"), join(scratch.dir, "usage.json")];
+  writeFileSync(file, JSON.stringify(scenario));
+  const args = ["run", typeof scenario === "string" ? scenario : file, "--json", "--results", scratch.dir];
+  const beganMs = Date.now();
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    ["--import", import.meta.resolve("./report-usage.js"), CLI, ...args],
+    {
+      env: { ...process.env, BENCH_USAGE: usageFile },
+      encoding: "utf8",
+      maxBuffer: 1e8,
+    },
+  );
+  if (!stdout) throw new Error(stderr);
+  const record: RunRecord = JSON.parse(stdout);
+  const { peakBytes, cpu }: Usage = JSON.parse(readFileSync(usageFile, "utf8"));
+  const startMs = Date.parse(record.repeats[0]!.startedAt);
+  return {
+    record,
+    peakBytes,
+    cpuSeconds: cpu.at(-1)!.seconds,
+    startSeconds: (startMs - beganMs) / 1000,
+    coresIn(name) {
+      const { phases } = record.setup.workload;
+      const index = phases.findIndex((phase) => phase.name === name);
+      const fromMs = phases.slice(0, index).reduce((atMs, { durationMs }) => atMs + durationMs, startMs);
+      const inside = cpu.filter(({ atMs }) => atMs >= fromMs && atMs <= fromMs + phases[index]!.durationMs);
+      const [first, last] = [inside[0], inside.at(-1)];
+      return first && last ? (last.seconds - first.seconds) / ((last.atMs - first.atMs) / 1000) : Number.NaN;
+    },
+  };
+}
