@@ -92,6 +92,7 @@ test("a partition added during a run is read from its start", async () => {
 test("records that the broker removed unread are counted as such", async () => {
   const { topic, admin, send } = await topicWithClients();
   for (const sequence of [0, 1, 2]) await send([sequence]);
+  await admin.fetchTopicOffsets(topic); // kafkajs deletes only from a topic that it has looked up
   await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: "2" }] });
   const { seen, until } = read(topic);
   await until([2]);
