@@ -135,5 +135,5 @@ export class MarkerReader {
 
 /** A marker's time wraps every 8.9 years; the creation time is the reading nearest to the arrival. */
 export function createdUsNear(time: number, arrivedUs: number): number {
-  return time + Math.round((arrivedUs - time) / TWO_48) * TWO_48;
+  return time + Math.floor((arrivedUs - time) * (1 / TWO_48) + 0.5) * TWO_48;
 }

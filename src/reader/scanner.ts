@@ -60,15 +60,17 @@ export class Scanner implements RecordVisitor {
     const { marker, inRecord } = this;
     let at = this.find(view, start, end);
     if (at < 0) this.foreignRecords++;
-    inRecord.clear();
+    // Most records hold one marker, and need no note of which they have shown.
+    let isAlone = true;
     while (at >= 0) {
-      if (marker.read(view, at, end)) {
-        if (inRecord.add(marker.stream, marker.tag, marker.sequence)) this.sight();
-        at = this.find(view, at + MARKER_BYTES, end);
-      } else {
-        this.addRow(0);
-        at = this.find(view, at + SIGNATURE_BYTES, end);
+      const isWhole = marker.read(view, at, end);
+      at = this.find(view, at + (isWhole ? MARKER_BYTES : SIGNATURE_BYTES), end);
+      if (isAlone && at >= 0) {
+        isAlone = false;
+        inRecord.clear();
       }
+      if (!isWhole) this.addRow(0);
+      else if (isAlone || inRecord.add(marker.stream, marker.tag, marker.sequence)) this.sight();
     }
   }
 
@@ -82,21 +84,28 @@ export class Scanner implements RecordVisitor {
   /** Where the next signature starts, or -1. */
   private find(view: DataView, from: number, end: number): number {
     const { distances } = this;
-    for (let probe = from + STRIDE - 1; probe + 4 <= end; probe += STRIDE) {
-      let candidates = distances[slotOf(view.getInt32(probe, true))]!;
-      while (candidates !== 0) {
-        const distance = 31 - Math.clz32(candidates);
-        const at = probe - distance;
-        if (
-          at + SIGNATURE_BYTES <= end &&
-          view.getInt32(at, true) === this.signature0 &&
-          view.getInt32(at + 4, true) === this.signature1 &&
-          view.getInt32(at + 8, true) === this.signature2
-        ) {
-          return at;
-        }
-        candidates ^= 1 << distance;
+    for (let probe = from + STRIDE - 1; probe <= end - 4; probe = (probe + STRIDE) | 0) {
+      const candidates = distances[slotOf(view.getInt32(probe, true))]!;
+      if (candidates === 0) continue;
+      const at = this.confirm(view, probe, candidates, end);
+      if (at >= 0) return at;
+    }
+    return -1;
+  }
+
+  private confirm(view: DataView, probe: number, candidates: number, end: number): number {
+    while (candidates !== 0) {
+      const distance = 31 - Math.clz32(candidates);
+      const at = probe - distance;
+      if (
+        at + SIGNATURE_BYTES <= end &&
+        view.getInt32(at, true) === this.signature0 &&
+        view.getInt32(at + 4, true) === this.signature1 &&
+        view.getInt32(at + 8, true) === this.signature2
+      ) {
+        return at;
       }
+      candidates ^= 1 << distance;
     }
     return -1;
   }
