@@ -5,7 +5,7 @@ import type { ProcessSpec } from "../scenario/plan-pipeline.js";
 import { fill, type RunValues } from "../scenario/templates.js";
 import { resolveJars, type Startup } from "./jars.js";
 import { findJava } from "./java.js";
-import type { Launch } from "./service.js";
+import type { Launch } from "./launch.js";
 
 /** What every process of a repeat is told. */
 export type SharedValues = Pick<RunValues, "logDir" | "logGlob" | "logRegex" | "brokers" | "topic" | "inputTopic">;

@@ -1,91 +1,91 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, Failure, messageOf } from "../failure/failure.js";
+import { Failure } from "../failure/failure.js";
+import type { Exit, Launch, Life, Runner } from "./launch.js";
+import { processRunner } from "./process-runner.js";
 import { ServiceLog } from "./service-log.js";
-import { onHarnessDeath } from "./watchdog.js";
 
-export interface Launch {
-  command: readonly string[];
-  cwd?: string;
-  /** Added to our own. */
-  env?: Record<string, string>;
-  logPath: string;
-  stopGraceMs?: number;
-  /** What to do when the program is not there. */
-  ifMissing?: string;
-}
+/** A started process or container, with everything that it starts. */
+export class Service implements AsyncDisposable {
+  readonly log: ServiceLog;
+  private life!: Life;
+  private state: "running" | "paused" | "stopped" = "stopped";
+  private readonly crashListeners: ((exit: Exit) => void)[] = [];
+  private crash: Exit | undefined;
 
-export interface Exit {
-  code: number | null;
-  /** Completes "The broker ...". */
-  description: string;
-}
-
-/** A started process, and everything that it starts. */
-export interface Service extends AsyncDisposable {
-  log: ServiceLog;
-  exited: Promise<Exit>;
-  /** Calls back if it ends before it is disposed of. */
-  onCrash(listener: (exit: Exit) => void): void;
-}
-
-export async function startService({
-  command,
-  cwd,
-  env,
-  logPath,
-  stopGraceMs = 0,
-  ifMissing,
-}: Launch): Promise<Service> {
-  const [program = "", ...args] = command;
-  const output = openSync(logPath, "a");
-  // In a process group of its own: its children die with it, and a Ctrl-C reaches only the harness.
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...process.env, ...env },
-    detached: true,
-    stdio: ["ignore", output, output],
-  });
-  closeSync(output);
-  const { pid } = child;
-  if (pid === undefined) {
-    const [error] = await once(child, "error");
-    const cause = { ENOENT: "there is no such program", EACCES: "it is not executable" }[codeOf(error) ?? ""];
-    const remedy = ifMissing ?? "Install it, or give its full path.";
-    throw new Failure("broken", `Cannot start "${program}": ${cause ?? messageOf(error)}.\n${remedy}`);
+  constructor(
+    private readonly runner: Runner,
+    private readonly launch: Launch,
+  ) {
+    this.log = new ServiceLog(launch.logPath);
   }
-  const watchdog = onHarnessDeath(["kill", "-s", "KILL", "--", `-${pid}`]);
-  const signalGroup = (signal: NodeJS.Signals): void => {
-    try {
-      process.kill(-pid, signal);
-    } catch {
-      // The whole group has gone already.
+
+  get exited(): Promise<Exit> {
+    return this.life.exited;
+  }
+
+  /** Calls back if it ends, or has ended, without having been stopped. */
+  onCrash(listener: (exit: Exit) => void): void {
+    if (this.crash) listener(this.crash);
+    else this.crashListeners.push(listener);
+  }
+
+  /** Also after `stop`, with the files that it had. */
+  async start(): Promise<void> {
+    const life = await this.runner.begin();
+    this.life = life;
+    this.state = "running";
+    void life.exited.then((exit) => {
+      if (this.life !== life || this.state === "stopped") return;
+      this.crash = exit;
+      for (const listener of this.crashListeners) listener(exit);
+    });
+  }
+
+  async pause(): Promise<void> {
+    await this.life.send("SIGSTOP");
+    this.state = "paused";
+  }
+
+  async resume(): Promise<void> {
+    if (this.state !== "paused") return;
+    this.state = "running";
+    await this.life.send("SIGCONT");
+  }
+
+  /** Asks it to end, and kills it after `graceMs`; with 0, kills it at once. */
+  async stop(graceMs: number): Promise<void> {
+    if (!this.life) return;
+    await this.resume().catch(() => {});
+    this.state = "stopped";
+    if (graceMs > 0) {
+      await this.life.send("SIGTERM");
+      await Promise.race([this.exited, sleep(graceMs, undefined, { ref: false })]);
     }
-  };
-  const exited = once(child, "exit").then(([code, signal]): Exit => {
-    // At once, while the group's id cannot have been given to another.
-    signalGroup("SIGKILL");
-    watchdog[Symbol.dispose]();
-    return { code, description: signal ? `was ended by ${signal}` : `exited with code ${code}` };
-  });
-  const isRunning = (): boolean => child.exitCode === null && child.signalCode === null;
-  let stopping = false;
-  return {
-    log: new ServiceLog(logPath),
-    exited,
-    onCrash: (listener) => void exited.then((exit) => stopping || listener(exit)),
-    async [Symbol.asyncDispose]() {
-      stopping = true;
-      if (isRunning() && stopGraceMs > 0) {
-        signalGroup("SIGTERM");
-        await Promise.race([exited, sleep(stopGraceMs, undefined, { ref: false })]);
-      }
-      if (isRunning()) signalGroup("SIGKILL");
-      await exited;
-    },
-  };
+    await this.life.send("SIGKILL");
+    await this.exited;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await using _runner = this.runner;
+    await this.stop(this.launch.stopGraceMs ?? 0);
+  }
+}
+
+export async function startService(launch: Launch): Promise<Service> {
+  const { container } = launch;
+  // Testcontainers is large, so it is loaded only by a run that has a container.
+  const runner = container
+    ? (await import("./container-runner.js")).containerRunner(launch, container)
+    : processRunner(launch);
+  const service = new Service(runner, launch);
+  try {
+    await service.start();
+  } catch (error) {
+    await service[Symbol.asyncDispose]();
+    throw error;
+  }
+  return service;
 }
 
 /** Runs a program to its end. `failed` opens the message if it fails, and `remedy` closes it. */

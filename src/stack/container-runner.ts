@@ -1,0 +1,132 @@
+import { randomUUID } from "node:crypto";
+import { appendFileSync } from "node:fs";
+import { Writable } from "node:stream";
+import { finished } from "node:stream/promises";
+import {
+  type ContainerRuntimeClient,
+  GenericContainer,
+  getContainerRuntimeClient,
+  ImageName,
+  Wait,
+} from "testcontainers";
+import { Failure, messageOf } from "../failure/failure.js";
+import type { Container, Exit, Launch, Life, Runner } from "./launch.js";
+import { onHarnessDeath } from "./watchdog.js";
+
+type Handle = ReturnType<ContainerRuntimeClient["container"]["getById"]>;
+
+/** Readiness is for probe lines to prove, whatever health check the image has. */
+const NO_WAIT = Object.assign(Wait.forAll([]), { waitUntilReady: async () => {} });
+
+async function findEngine(): Promise<ContainerRuntimeClient> {
+  const engine = await getContainerRuntimeClient().catch(() => {
+    throw new Failure(
+      "broken",
+      "No container engine answers, and this scenario needs one.\n" +
+        "Start Docker, and check that `docker ps` works for this user, or set DOCKER_HOST.",
+    );
+  });
+  const { socketPath, host } = engine.container.dockerode.modem as { socketPath?: string; host?: string };
+  if (socketPath || /^(localhost|127\.[\d.]+|::1)$/.test(host ?? "")) return engine;
+  throw new Failure(
+    "broken",
+    `The container engine is on ${host}, and Tailmark shares folders and loopback with its containers.\n` +
+      "Point DOCKER_HOST at an engine on this machine.",
+  );
+}
+
+/** Pulls the image if the engine lacks it. Its id says what a tag meant on the day. */
+export async function imageId(image: string): Promise<string> {
+  const engine = await findEngine();
+  try {
+    await engine.image.pull(ImageName.fromString(image));
+    return (await engine.container.dockerode.getImage(image).inspect()).Id;
+  } catch (error) {
+    throw new Failure(
+      "broken",
+      `Cannot get the image ${image}: ${messageOf(error)}\nCheck its name, or pull or build it first.`,
+    );
+  }
+}
+
+/**
+ * On the host's network, so that a container is reached, and reaches others, exactly as a process would: on
+ * loopback, with no proxy or bridge adding to the latency.
+ */
+export function containerRunner(launch: Launch, container: Container): Runner {
+  const name = `tailmark-${randomUUID()}`;
+  // Testcontainers' reaper does this too, but later, and only where it is switched on.
+  const watchdog = onHarnessDeath(["docker", "rm", "--force", "--volumes", name]);
+  let handle: Handle | undefined;
+  return {
+    async begin() {
+      const engine = await findEngine();
+      const isFirst = !handle;
+      handle ??= engine.container.getById(name);
+      try {
+        await (isFirst ? describe(launch, container).withName(name).start() : handle.start());
+        return await follow(handle, launch.logPath);
+      } catch (error) {
+        throw new Failure(
+          "broken",
+          `Cannot start a container of ${container.image}: ${messageOf(error)}\nCheck the image, its command and its limits.`,
+        );
+      }
+    },
+    async [Symbol.asyncDispose]() {
+      await handle?.remove({ force: true, v: true }).catch(() => {});
+      watchdog[Symbol.dispose]();
+    },
+  };
+}
+
+function describe(
+  { command, cwd, env = {} }: Launch,
+  { image, mounts, cpus, memoryBytes, asOurUser }: Container,
+): GenericContainer {
+  const container = new GenericContainer(image)
+    .withNetworkMode("host")
+    .withBindMounts(mounts)
+    .withEnvironment(env)
+    .withResourcesQuota({ cpu: cpus, memory: memoryBytes && memoryBytes / 2 ** 30 })
+    .withWaitStrategy(NO_WAIT);
+  if (command.length > 0) container.withEntrypoint([...command]);
+  if (cwd) container.withWorkingDir(cwd);
+  if (asOurUser) container.withUser(`${process.getuid!()}:${process.getgid!()}`);
+  return container;
+}
+
+async function follow(handle: Handle, logPath: string): Promise<Life> {
+  const { State } = await handle.inspect();
+  const since = Date.parse(State.StartedAt) / 1000 - 0.1;
+  const output = await handle.logs({ follow: true, stdout: true, stderr: true, since });
+  const log = new Writable({
+    write(chunk: Buffer, _encoding, done) {
+      appendFileSync(logPath, chunk);
+      done();
+    },
+  });
+  appendFileSync(logPath, "");
+  handle.modem.demuxStream(output, log, log);
+  const exited = (async (): Promise<Exit> => {
+    try {
+      const [{ StatusCode }] = await Promise.all([handle.wait(), finished(output)]);
+      const { OOMKilled } = (await handle.inspect()).State;
+      return {
+        code: StatusCode,
+        description: OOMKilled ? "was killed at its memory limit" : `exited with code ${StatusCode}`,
+      };
+    } catch (error) {
+      return { code: null, description: `was lost by the container engine (${messageOf(error)})` };
+    }
+  })();
+  return {
+    exited,
+    async send(signal) {
+      if (signal === "SIGSTOP") await handle.pause();
+      else if (signal === "SIGCONT") await handle.unpause();
+      // The engine refuses only when it has exited already.
+      else await handle.kill({ signal }).catch(() => {});
+    },
+  };
+}

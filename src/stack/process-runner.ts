@@ -1,0 +1,47 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync } from "node:fs";
+import { codeOf, Failure, messageOf } from "../failure/failure.js";
+import type { Exit, Launch, Life, Runner } from "./launch.js";
+import { onHarnessDeath } from "./watchdog.js";
+
+export function processRunner(launch: Launch): Runner {
+  return { begin: () => spawnGroup(launch), async [Symbol.asyncDispose]() {} };
+}
+
+/** In a process group of its own: its children die with it, and a Ctrl-C reaches only the harness. */
+async function spawnGroup({ command, cwd, env, logPath, ifMissing }: Launch): Promise<Life> {
+  const [program = "", ...args] = command;
+  const output = openSync(logPath, "a");
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    detached: true,
+    stdio: ["ignore", output, output],
+  });
+  closeSync(output);
+  const { pid } = child;
+  if (pid === undefined) {
+    const [error] = await once(child, "error");
+    const cause = { ENOENT: "there is no such program", EACCES: "it is not executable" }[codeOf(error) ?? ""];
+    const remedy = ifMissing ?? "Install it, or give its full path.";
+    throw new Failure("broken", `Cannot start "${program}": ${cause ?? messageOf(error)}.\n${remedy}`);
+  }
+  const watchdog = onHarnessDeath(["kill", "-s", "KILL", "--", `-${pid}`]);
+  let isOver = false;
+  const send: Life["send"] = async (signal) => {
+    try {
+      if (!isOver) process.kill(-pid, signal);
+    } catch {
+      // The whole group has gone already.
+    }
+  };
+  const exited = once(child, "exit").then(([code, signal]): Exit => {
+    // At once, and never again, since the group's id may be given to another.
+    void send("SIGKILL");
+    isOver = true;
+    watchdog[Symbol.dispose]();
+    return { code, description: signal ? `was ended by ${signal}` : `exited with code ${code}` };
+  });
+  return { exited, send };
+}
