@@ -16,6 +16,7 @@ function slotOf(word: number): number {
 export class Scanner implements RecordVisitor {
   /** Records with no marker of this repeat. */
   foreignRecords = 0;
+  foreignBytes = 0;
 
   private readonly sightings = allocateSightings(ROWS);
   private readonly marker: MarkerReader;
@@ -59,7 +60,10 @@ export class Scanner implements RecordVisitor {
   record(view: DataView, start: number, end: number): void {
     const { marker, inRecord } = this;
     let at = this.find(view, start, end);
-    if (at < 0) this.foreignRecords++;
+    if (at < 0) {
+      this.foreignRecords++;
+      this.foreignBytes += end - start;
+    }
     // Most records hold one marker, and need no note of which they have shown.
     let isAlone = true;
     while (at >= 0) {

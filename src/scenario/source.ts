@@ -7,6 +7,13 @@ import { readTextFile } from "./text-file.js";
 
 const MOST_PROBLEMS = 50;
 
+/** They come with pasted text, and the parser's own errors for them point elsewhere. */
+const SLIPS = [
+  { pattern: /^ *\t/m, advice: "This line is indented with a tab. YAML takes only spaces." },
+  { pattern: /\u00a0/, advice: "This is a no-break space. Replace it with an ordinary one." },
+  { pattern: /^```/m, advice: "This is a Markdown fence. Remove it." },
+];
+
 /** A YAML file with its `--set` overrides. It collects what is wrong, and reports it all at once, by line. */
 export class Source {
   private readonly document: Document;
@@ -20,15 +27,19 @@ export class Source {
     const near = relative(".", path);
     this.shownPath = near.startsWith("..") ? path : near;
     try {
-      this.document = parseDocument(readTextFile(path), {
+      const text = readTextFile(path);
+      this.document = parseDocument(text, {
         schema: "failsafe",
         merge: true,
         lineCounter: this.lines,
         prettyErrors: false,
         logLevel: "silent",
       });
-      for (const { pos, message } of this.document.errors)
+      const slip = this.document.errors.length > 0 && SLIPS.find(({ pattern }) => pattern.test(text));
+      if (slip) this.problemAt(text.search(slip.pattern), slip.advice);
+      for (const { pos, message } of slip ? [] : this.document.errors) {
         this.problemAt(pos[0], `This is not valid YAML: ${message}.`);
+      }
       this.throwProblems();
       this.data = this.document.toJS() ?? {};
     } catch (error) {

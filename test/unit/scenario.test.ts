@@ -106,6 +106,8 @@ test.each([
 test.each([
   ["", "load is missing"],
   ["load: [", "not valid YAML"],
+  [SCENARIO.replace("  files", "\tfiles"), "3:1  This line is indented with a tab"],
+  [SCENARIO.replace("name: checkout", "name:\u00a0checkout"), "no-break space"],
   [SCENARIO.replace("rate: 1000", "rate: 1,000"), "without commas"],
   [SCENARIO.replace("use: flume", "command: [cat, {{logDir}}]"), "needs quotes"],
   [SCENARIO.replace("use: flume", 'command: [cat, "{{logdir}}"]'), 'Did you mean "logDir"?'],
