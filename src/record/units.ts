@@ -29,3 +29,16 @@ export function formatPercent(share: number): string {
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** The change from one value to another as a signed share, such as `+12%`. */
+export function formatShare(from: number, to: number): string {
+  if (from === 0) return to === 0 ? "0%" : "new";
+  const percent = Math.round((100 * (to - from)) / Math.abs(from));
+  return `${percent > 0 ? "+" : ""}${formatCount(percent)}%`;
+}
+
+/** A metric's value with no unit. A count that is a mean over repeats keeps its fraction while that matters. */
+export function formatMetric({ unit }: { unit: string }, value: number | null): string {
+  if (value === null || unit === "ms") return formatMs(value);
+  return Math.abs(value) < 10 ? String(Number(value.toPrecision(2))) : formatCount(value);
+}
