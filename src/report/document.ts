@@ -12,9 +12,22 @@ export interface Table {
   rows: string[][];
 }
 
+/** Values in order, evenly spaced. `marks` are the indexes that the text around it speaks of. */
+export interface Series {
+  kind: "series";
+  title: string;
+  values: number[];
+  marks: number[];
+  /** What the first and the last value belong to. */
+  ends: [string, string];
+}
+
 export type Block =
   | { kind: "heading"; text: string }
   | { kind: "text"; text: string }
   | { kind: "list"; title?: string; items: string[] }
   | { kind: "verdict"; tone: Tone; word: string; reasons: string[] }
+  /** Each line starts with `-` or `+`. */
+  | { kind: "diff"; title: string; lines: string[] }
+  | Series
   | Table;

@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { drawChart } from "./chart.js";
 import type { Block, Document, Table } from "./document.js";
 
 export interface Terminal {
@@ -41,6 +42,10 @@ function renderBlock(block: Block, terminal: Terminal): string[] {
       return [...title, ...block.items.map(bullet)];
     case "verdict":
       return [paint("bold", paint(TONES[block.tone], block.word)), ...block.reasons.map(bullet)];
+    case "diff":
+      return [...title, ...block.lines.map((line) => `  ${paint(line[0] === "+" ? "green" : "red", printable(line))}`)];
+    case "series":
+      return [...title, ...drawChart(block, terminal.columns).map(printable)];
     case "table":
       return [
         ...title,

@@ -1,0 +1,35 @@
+import type { Comparison } from "../analysis/comparison.js";
+import type { History } from "../analysis/history.js";
+import type { RunRecord, StoredRun } from "../record/run-record.js";
+import type { TimelineEntry } from "../record/timeline.js";
+import { comparisonDocument } from "./comparison-document.js";
+import type { Document } from "./document.js";
+import { historyDocument, type Listing } from "./history-document.js";
+import { runDocument } from "./run-document.js";
+
+/** A run with its bulky parts, which are read only by the formats that need them. */
+export interface DetailedRun extends StoredRun {
+  timeline(): TimelineEntry[];
+}
+
+/** What a report is about. A run's `comparison` is the one with its baseline. */
+export type Subject = { details: (() => DetailedRun)[] } & (
+  | { kind: "runs"; runs: RunRecord[]; comparison?: Comparison }
+  | { kind: "comparison"; comparison: Comparison }
+  | { kind: "history"; history: History; listing: Listing }
+);
+
+export function documentOf(subject: Subject): Document {
+  if (subject.kind === "history") return historyDocument(subject.history, subject.listing);
+  return [
+    ...(subject.kind === "runs" ? subject.runs.flatMap(runDocument) : []),
+    ...(subject.comparison ? comparisonDocument(subject.comparison) : []),
+  ];
+}
+
+export function dataOf(subject: Subject): unknown {
+  if (subject.kind === "history") return subject.history;
+  if (subject.kind === "comparison") return subject.comparison;
+  const { runs, comparison } = subject;
+  return runs.length === 1 ? { ...runs[0], comparison } : runs;
+}
