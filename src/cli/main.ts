@@ -2,6 +2,10 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { EXIT, Failure } from "../failure/failure.js";
+import { baselineCommand } from "./baseline.js";
+import { compareCommand } from "./compare.js";
+import { historyCommand } from "./history.js";
+import { reportCommand } from "./report.js";
 import { runCommand } from "./run.js";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
@@ -18,11 +22,17 @@ const program = new Command("tailmark")
 Examples:
   tailmark run quickstart
   tailmark run checkout.yaml --repeat 5
+  tailmark baseline set main latest
+  tailmark run checkout.yaml --repeat 5 --baseline main
 
 Exit codes: 0 pass, 1 fail, 2 bad usage or scenario, 3 inconclusive,
 4 something would not start or broke, 130 interrupted.`,
   );
 runCommand(program);
+baselineCommand(program);
+compareCommand(program);
+historyCommand(program);
+reportCommand(program);
 
 // A closed pipe or terminal must not end a run before it is stored.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -1,10 +1,17 @@
+import { hardwareDoubt } from "../analysis/comparison.js";
+import type { Rules } from "../analysis/rules.js";
+import { requireWorkload, unfitness } from "../analysis/sides.js";
 import { runPlan } from "../experiment/run.js";
-import { EXIT } from "../failure/failure.js";
-import { runDocument } from "../report/run-document.js";
-import { renderTerminal, terminalOf } from "../report/terminal.js";
+import { describeSurroundings } from "../experiment/surroundings.js";
+import { EXIT, Failure } from "../failure/failure.js";
+import { type Ledger, type Selection, select } from "../ledger/references.js";
+import { comparisonSubject, runsSubject } from "../ledger/subjects.js";
 import { loadPlan } from "../scenario/compile.js";
+import type { Plan } from "../scenario/plan.js";
 import { interruptSignal } from "./interrupt.js";
 import { LiveOutput } from "./live-output.js";
+import { ledgerOf, outputsOf, print, writeFiles } from "./output.js";
+import { COMPARISON_EXITS, rulesOf } from "./rules.js";
 import type { RunFlags } from "./run.js";
 
 export async function run(scenario: string, flags: RunFlags): Promise<number> {
@@ -13,6 +20,8 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
     ...flags.label.map((label) => `labels.${label}`),
     ...(flags.repeat === undefined ? [] : [`repeat=${flags.repeat}`]),
   ]);
+  const [ledger, rules, outputs] = [ledgerOf(flags), rulesOf(flags), outputsOf(flags)];
+  const baseline = flags.baseline === undefined ? undefined : await baselineFor(plan, flags.baseline, ledger, rules);
   const live = new LiveOutput();
   const { record, folder, cutShort } = await runPlan(plan, {
     resultsDir: flags.results,
@@ -21,9 +30,34 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
     progress: (progress) => live.progress(progress),
   }).finally(() => live.clear());
 
-  // With --json, stdout holds the record alone, and the table goes where the progress went.
-  const forPeople = flags.json ? process.stderr : process.stdout;
-  forPeople.write(`\n${renderTerminal(runDocument(record), terminalOf(forPeople))}\nStored in ${folder}\n`);
-  if (flags.json) process.stdout.write(`${JSON.stringify(record, null, 2)}\n`);
-  return cutShort?.kind === "interrupted" || cutShort?.kind === "broken" ? EXIT[cutShort.kind] : EXIT[record.verdict];
+  const subject = runsSubject([{ folder, record }]);
+  if (baseline) {
+    const measured = { name: record.id, runs: [{ folder, record }] };
+    subject.comparison = comparisonSubject(ledger, [baseline, measured], rules).comparison;
+  }
+  // When stdout holds a format for machines, the table goes where the progress went.
+  const forPeople = outputs.stdout === "terminal" ? process.stdout : process.stderr;
+  forPeople.write("\n");
+  await print(subject, "terminal", forPeople);
+  forPeople.write(`\nStored in ${folder}\n`);
+  if (forPeople !== process.stdout) await print(subject, outputs.stdout, process.stdout);
+  await writeFiles(subject, outputs);
+
+  if (cutShort?.kind === "interrupted" || cutShort?.kind === "broken") return EXIT[cutShort.kind];
+  const exits = [EXIT[record.verdict], COMPARISON_EXITS[subject.comparison?.verdict ?? "no-change"]];
+  return exits.includes(EXIT.fail) ? EXIT.fail : Math.max(...exits);
+}
+
+/** Whatever would spoil the comparison is said now, and not after the time that measuring takes. */
+async function baselineFor(plan: Plan, name: string, ledger: Ledger, rules: Rules): Promise<Selection> {
+  const baseline = select(ledger, name);
+  const { machine } = await describeSurroundings(plan.projectDir);
+  for (const { record } of baseline.runs) {
+    requireWorkload(record, "this scenario", plan.workload);
+    const problem = unfitness(record);
+    if (problem) throw new Failure("usage", `${problem}\nIt cannot serve as a baseline.`);
+  }
+  const hardware = hardwareDoubt([...baseline.runs.map(({ record }) => record.setup.machine), machine], rules);
+  if (hardware) ledger.warn(`The comparison will be inconclusive. ${hardware}`);
+  return baseline;
 }

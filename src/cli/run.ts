@@ -1,17 +1,15 @@
 import type { Command } from "commander";
+import { collect, type OutputFlags, type RuleFlags, withOutput, withRules } from "./flags.js";
 
-export interface RunFlags {
+export interface RunFlags extends OutputFlags, RuleFlags {
   set: string[];
   label: string[];
   repeat?: string;
-  results: string;
-  json?: boolean;
+  baseline?: string;
 }
 
-const collect = (value: string, earlier: string[]): string[] => [...earlier, value];
-
 export function runCommand(program: Command): void {
-  program
+  const command = program
     .command("run")
     .summary("measure, store and judge a scenario")
     .description("Measure a scenario, store the run and judge it against its thresholds.")
@@ -19,14 +17,15 @@ export function runCommand(program: Command): void {
     .option("--set <key=value>", "change a key of the scenario; may be repeated", collect, [])
     .option("--label <name=value>", "add a note for the ledger; may be repeated", collect, [])
     .option("--repeat <n>", "measure n times, each with a fresh pipeline")
-    .option("--results <dir>", "the ledger's folder", "results")
-    .option("--json", "print the run record as JSON")
+    .option("--baseline <name>", "compare the run with this baseline, and fail on a regression");
+  withRules(withOutput(command))
     .addHelpText(
       "after",
       `
 Examples:
   tailmark run quickstart
   tailmark run checkout.yaml --repeat 5 --label change=bigger-batches
+  tailmark run checkout.yaml --repeat 5 --baseline main --out report.md
   tailmark run standard --set pipeline.version=1.10.1
   tailmark run standard --set load.phases.burst.rate=50000 --json`,
     )

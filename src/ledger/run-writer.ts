@@ -1,12 +1,21 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, rmSync, truncateSync, writeSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { codeOf, Failure, messageOf } from "../failure/failure.js";
 import type { StoredRun } from "../record/run-record.js";
 import type { TimelineEntry } from "../record/timeline.js";
-
-export const RUN_FILES = { record: "run.json", histograms: "histograms.json", timeline: "timeline.jsonl" } as const;
+import { IGNORE_RULES, RUN_FILES } from "./layout.js";
 
 /** Held back until the last write, so that a run that fills the disk can still be stored. */
 const RESERVE_BYTES = 4_000_000;
@@ -26,6 +35,7 @@ export class RunWriter implements Disposable {
     this.folder = join(resultsDir, scenario, this.id);
     try {
       mkdirSync(this.folder, { recursive: true });
+      writeFileSync(join(this.folder, RUN_FILES.ignore), IGNORE_RULES.unkept);
       const reservePath = join(this.folder, ".reserve");
       this.reserve = openSync(reservePath, "wx");
       rmSync(reservePath);

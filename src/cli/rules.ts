@@ -1,0 +1,60 @@
+import type { ChangeVerdict } from "../analysis/change.js";
+import { DEFAULT_RULES, type Rules } from "../analysis/rules.js";
+import { EXIT, Failure, messageOf } from "../failure/failure.js";
+import { suggest } from "../failure/nearest.js";
+import { METRICS, type Metric, metricNamed } from "../record/metric.js";
+import { parseDurationMs } from "../scenario/quantities.js";
+import type { RuleFlags } from "./flags.js";
+
+export const COMPARISON_EXITS: Record<ChangeVerdict, number> = {
+  regression: EXIT.fail,
+  inconclusive: EXIT.inconclusive,
+  improvement: EXIT.pass,
+  "no-change": EXIT.pass,
+};
+
+export function rulesOf(flags: Omit<RuleFlags, "gate"> & { gate?: string }): Rules {
+  const falseAlarms = parsed("--false-alarms", flags.falseAlarms, parseShare);
+  if (falseAlarms < 0.000001 || falseAlarms > 0.5)
+    throw new Failure("usage", "--false-alarms: choose from 0.0001% to 50%.");
+  return {
+    gate:
+      flags.gate === undefined
+        ? DEFAULT_RULES.gate
+        : parsed("--gate", flags.gate, parseMetrics).map(({ name }) => name),
+    minEffect: parsed("--min-effect", flags.minEffect, parseShare),
+    tolerance: parsed("--tolerance", flags.tolerance, parseShare),
+    floorMs: parsed("--floor", flags.floor, (text) => (text === "0" ? 0 : parseDurationMs(text))),
+    falseAlarms,
+    acceptHardware: flags.acceptHardware ?? false,
+  };
+}
+
+export function parsed<T>(flag: string, text: string, parse: (text: string) => T): T {
+  try {
+    return parse(text);
+  } catch (error) {
+    throw new Failure("usage", `${flag}: ${messageOf(error)}`);
+  }
+}
+
+export function parseMetrics(text: string): Metric[] {
+  const metrics = text.split(",").map((typed) => {
+    const name = typed.trim().toLowerCase().replace("p99.9", "p999");
+    const metric = metricNamed(name);
+    if (metric) return metric;
+    throw new Error(
+      `"${typed}" is not a metric. ${suggest(
+        name,
+        METRICS.map((each) => each.name),
+      )}`,
+    );
+  });
+  return [...new Set(metrics)];
+}
+
+/** The sign is required, since 0.1 could mean 10% or 0.1%. */
+function parseShare(text: string): number {
+  if (!/^(\d+(\.\d+)?\s*%|0)$/.test(text)) throw new Error(`"${text}" is not a percentage. Write it as 10%.`);
+  return Number.parseFloat(text) / 100;
+}
