@@ -1,6 +1,6 @@
 import type { Metric } from "../record/metric.js";
 import { type Rules, sizeThatMatters } from "./rules.js";
-import { criticalValue, mean, pooledSpread, type Scale, scaleFor, student, welch } from "./statistics.js";
+import { criticalValue, mean, pooledSpread, type Scale, type Spread, scaleFor, student, welch } from "./statistics.js";
 
 export type ChangeVerdict = "regression" | "improvement" | "no-change" | "inconclusive";
 
@@ -31,8 +31,8 @@ const LEAST_DF = 4;
 const LEAST_REPEATS = 3;
 export const MOST_REPEATS = 100;
 
-/** The factor by which two single repeats of one pipeline may differ. The tail rests on few lines, so it moves most. */
-export const BAND = { body: 1.5, tail: 2 } as const;
+/** The spread assumed when none is known: well over a tuned pipeline's. The tail rests on few lines, so it moves most. */
+export const BAND = { body: 0.15, tail: 0.25 } as const;
 
 /** For planning repeats before any spread has been seen: that of a tuned pipeline's P99. */
 const USUAL_SPREAD = 0.1;
@@ -43,67 +43,67 @@ const RESOLUTION = 0.001;
 /** Standard errors to spare, so that the repeats that we advise settle it four times in five. */
 const POWER = 0.84;
 
-/** Judges one figure with a two-sided interval that may miss with probability `alpha`. */
+/**
+ * Any one figure can raise an alarm, so calling a change real takes `alpha`, this figure's share of the error budget.
+ * `no-change` needs every figure to agree, so each may use the whole budget to rule a change out. The two ends of the
+ * interval answer these two questions, and the worse end is therefore the nearer.
+ */
 export function judgeChange(metric: Metric, samples: Samples, alpha: number, rules: Rules): Change {
   const scale = scaleFor([...samples.base, ...samples.candidate]);
   const [base, candidate] = [samples.base.map(scale.to), samples.candidate.map(scale.to)];
   const history = samples.history.map((group) => group.map(scale.to).filter(Number.isFinite));
-  const { noise, margin, sd } = uncertainty(metric, { base, candidate, history }, alpha, scale);
-  const [baseCentre, centre] = [mean(base), mean(candidate)];
-  const within = (reach: number): Bounds => ({
-    base: scale.from(baseCentre),
-    candidate: scale.from(centre),
-    low: scale.from(centre - reach),
-    high: scale.from(centre + reach),
-  });
-  const verdict = classify(metric, within(margin), rules);
-  const change = { ...within(margin), noise, verdict, repeatsNeeded: null };
-  if (verdict !== "inconclusive") return change;
+  const { noise, error, df, sd } = uncertainty(metric, { base, candidate, history }, scale);
+  const [level, centre] = [scale.from(mean(base)), mean(candidate)];
+  const worse = metric.better === "lower" ? 1 : -1;
+  const valueAt = (offset: number): number => scale.from(centre + worse * offset);
+  const worseBy = (offset: number): number => worse * (valueAt(offset) - level);
+  const isLarge = Math.abs(worseBy(0)) > sizeThatMatters(metric, level, rules.minEffect, rules);
+  // Under the minimum effect, a tolerance would leave changes that no number of repeats could settle.
+  const tolerated = sizeThatMatters(metric, level, Math.max(rules.tolerance, rules.minEffect), rules);
+
+  const judge = (error: number, df: number, spare = 0): Pick<Change, "verdict" | "low" | "high"> => {
+    const [far, near] = [alpha, rules.falseAlarms].map((each) => (criticalValue(each, df) + spare) * error) as [
+      number,
+      number,
+    ];
+    const ending = (verdict: ChangeVerdict, worst: number): ReturnType<typeof judge> => {
+      const ends = [valueAt(-far), valueAt(worst)];
+      return { verdict, low: Math.min(...ends), high: Math.max(...ends) };
+    };
+    if (isLarge && worseBy(-far) > 0) return ending("regression", near);
+    if (isLarge && worseBy(far) < 0) return ending("improvement", far);
+    return ending(worseBy(near) <= 0 || worseBy(near) < tolerated ? "no-change" : "inconclusive", near);
+  };
+
+  const change = { base: level, candidate: valueAt(0), noise, ...judge(error, df), repeatsNeeded: null };
+  if (change.verdict !== "inconclusive") return change;
   const fewest = Math.max(LEAST_REPEATS, Math.min(base.length, candidate.length) + 1);
   for (let repeats = fewest; repeats <= MOST_REPEATS; repeats++) {
-    const reach = (criticalValue(alpha, 2 * repeats - 2) + POWER) * sd * Math.sqrt(2 / repeats);
-    if (classify(metric, within(reach), rules) !== "inconclusive") return { ...change, repeatsNeeded: repeats };
+    const { verdict } = judge(sd * Math.sqrt(2 / repeats), 2 * repeats - 2, POWER);
+    if (verdict !== "inconclusive") return { ...change, repeatsNeeded: repeats };
   }
   return change;
 }
 
-type Bounds = Pick<Change, "base" | "candidate" | "low" | "high">;
-
-function classify(metric: Metric, { base, candidate, low, high }: Bounds, rules: Rules): ChangeVerdict {
-  const worseBy = (value: number): number => (metric.better === "lower" ? value - base : base - value);
-  const [atBest, atWorst] = [Math.min(worseBy(low), worseBy(high)), Math.max(worseBy(low), worseBy(high))];
-  const isLarge = Math.abs(candidate - base) > sizeThatMatters(metric, base, rules.minEffect, rules);
-  if (isLarge && atBest > 0) return "regression";
-  if (isLarge && atWorst < 0) return "improvement";
-  // Under the minimum effect, a tolerance would leave changes that no number of repeats could settle.
-  const tolerated = sizeThatMatters(metric, base, Math.max(rules.tolerance, rules.minEffect), rules);
-  return atWorst <= 0 || atWorst < tolerated ? "no-change" : "inconclusive";
-}
-
-/** The interval's half-width and one repeat's standard deviation, both on the samples' scale. */
+/** The difference's standard error, and the spread of one repeat to plan further ones with, on the samples' scale. */
 function uncertainty(
   metric: Metric,
   { base, candidate, history }: Samples,
-  alpha: number,
   scale: Scale,
-): { noise: Noise; margin: number; sd: number } {
+): Spread & { noise: Noise; error: number } {
   const own = pooledSpread([base, candidate]);
   const all = pooledSpread([base, candidate, ...history]);
-  const weight = Math.sqrt(1 / base.length + 1 / candidate.length);
+  const errorOf = (sd: number): number => student(base, candidate, { sd, df: all.df }).error;
   const leastSd = metric.unit === "ms" && scale.logarithmic ? RESOLUTION : 0;
   if (Math.min(base.length, candidate.length) >= LEAST_REPEATS) {
     const { error, df } = welch(base, candidate);
-    return { noise: "repeats", margin: criticalValue(alpha, df) * Math.max(error, leastSd * weight), sd: own.sd };
+    return { noise: "repeats", error: Math.max(error, errorOf(leastSd)), df, sd: own.sd };
   }
   // A calm past does not excuse noise that the sides themselves show.
   const sd = Math.max(own.sd, all.sd, leastSd);
-  if (all.df >= LEAST_DF) {
-    const { error, df } = student(base, candidate, { sd, df: all.df });
-    return { noise: all.df > own.df ? "history" : "repeats", margin: criticalValue(alpha, df) * error, sd };
-  }
-  const factor = (metric.quantile ?? 0) >= 0.99 ? BAND.tail : BAND.body;
+  if (all.df >= LEAST_DF) return { noise: all.df > own.df ? "history" : "repeats", error: errorOf(sd), df: all.df, sd };
   const level = scale.logarithmic ? 1 : Math.max(Math.abs(mean(base)), Math.abs(mean(candidate)));
-  const band = (Math.log(factor) * level) / Math.SQRT2;
-  const margin = Math.max(band, criticalValue(alpha, Number.POSITIVE_INFINITY) * sd) * weight;
-  return { noise: "band", margin, sd: Math.max(sd, USUAL_SPREAD * level) };
+  const band = level * ((metric.quantile ?? 0) >= 0.99 ? BAND.tail : BAND.body);
+  const error = errorOf(Math.max(band, sd));
+  return { noise: "band", error, df: Number.POSITIVE_INFINITY, sd: Math.max(sd, USUAL_SPREAD * level) };
 }

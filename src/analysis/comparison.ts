@@ -45,8 +45,8 @@ export interface Candidate extends SideSummary, Outcome {
 export interface Comparison extends Outcome {
   scenario: string;
   rules: Rules;
-  /** Of each interval, after the error budget has been shared out. */
-  confidence: number;
+  /** Each gated figure's share of the error budget. */
+  alpha: number;
   base: SideSummary;
   candidates: Candidate[];
 }
@@ -85,7 +85,7 @@ export function compare(
     reasons: judged.flatMap(({ name, reasons }) => reasons.map((text) => (judged[1] ? `${name}: ${text}` : text))),
     scenario: first.scenario,
     rules,
-    confidence: 1 - alpha,
+    alpha,
     base: summaryOf(base),
     candidates: judged,
   };

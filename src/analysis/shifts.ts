@@ -47,8 +47,9 @@ export function findShifts(
   };
 
   const doubts = cuts.map((_, cut) => doubt(cut));
-  // A cut was chosen as the best of every position, so each position pays for a share of the error.
-  const allowed = alpha / values.length;
+  // A cut was chosen as the best of every position, so each position pays for a share of the error. Half is held
+  // back, because taking out spikes makes a short series look calmer than it is.
+  const allowed = alpha / (2 * values.length);
   for (;;) {
     const weakest = doubts.reduce((worst, each, cut) => (each > doubts[worst]! ? cut : worst), 0);
     if (cuts.length === 0 || doubts[weakest]! <= allowed) break;
@@ -68,12 +69,12 @@ function noiseOf(series: readonly number[]): number {
   return median(series.slice(1).map((value, index) => Math.abs(value - series[index]!))) / MEDIAN_STEP_IN_SDS;
 }
 
-/** A lone run far from both neighbours would otherwise pull a level, or hide a real shift in its variance. */
+/** A run or two far from their neighbours would otherwise pull a level, or hide a real shift in their variance. */
 function withoutSpikes(series: readonly number[], sd: number): number[] {
   return series.map((value, index) => {
-    const from = Math.max(0, Math.min(index - 1, series.length - 3));
-    const [a, b, c] = series.slice(from, from + 3) as [number, number, number];
-    const middle = Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
+    const centre = Math.max(1, Math.min(index, series.length - 2));
+    const reach = Math.min(SHORTEST - 1, centre, series.length - 1 - centre);
+    const middle = median(series.slice(centre - reach, centre + reach + 1));
     return Math.abs(value - middle) > SPIKE_SDS * sd ? middle : value;
   });
 }

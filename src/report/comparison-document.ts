@@ -92,7 +92,7 @@ function method({ base, candidates, rules }: Comparison): string {
   return [
     ...(isRepeated ? ["Each figure is that of the typical repeat (a geometric mean)."] : []),
     ...sources,
-    `A regression is outside its interval, over ${formatPercent(rules.minEffect)} and over ${rules.floorMs} ms.`,
+    `A regression is significant, over ${formatPercent(rules.minEffect)} and over ${rules.floorMs} ms.`,
   ].join(" ");
 }
 
@@ -100,8 +100,8 @@ function noiseSource({ figures, historyRuns }: Candidate): string | undefined {
   const noises = new Set(figures.map(({ interval }) => interval?.noise));
   if (noises.has("band")) {
     return (
-      `are a conservative band, a factor of ${BAND.body} (${BAND.tail} for P99 and above) between single repeats, ` +
-      "since there are too few repeats and too little history to measure the spread"
+      `are a conservative band, for a spread of ${formatPercent(BAND.body)} (${formatPercent(BAND.tail)} from P99 up), ` +
+      "since there are too few repeats and too little history to measure it"
     );
   }
   if (noises.has("history"))
