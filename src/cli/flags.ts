@@ -25,6 +25,8 @@ export const RUN_NAMES = `A run is named by its id, the id's start or last part,
 "latest~1" or "SCENARIO/latest". A baseline's name stands for its runs, and
 commas join several runs into one.`;
 
+export const RULES_HEADING = "What counts as a change:";
+
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -44,7 +46,7 @@ export function withOutput(command: Command): Command {
 /** What counts as a change, in a trend as in a comparison. */
 export function withEffect(command: Command): Command {
   return command
-    .optionsGroup("What counts as a change:")
+    .optionsGroup(RULES_HEADING)
     .option("--min-effect <percent>", "a change is larger than this", `${DEFAULT_RULES.minEffect * 100}%`)
     .option("--floor <time>", "and, for a latency, than this", `${DEFAULT_RULES.floorMs}ms`)
     .option("--tolerance <percent>", "no-change rules out getting this much worse", `${DEFAULT_RULES.tolerance * 100}%`)

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { collect, type OutputFlags, type RuleFlags, withOutput, withRules } from "./flags.js";
+import { collect, type OutputFlags, RULES_HEADING, type RuleFlags, withOutput, withRules } from "./flags.js";
 
 export interface RunFlags extends OutputFlags, RuleFlags {
   set: string[];
@@ -30,6 +30,12 @@ Examples:
   tailmark run standard --set load.phases.burst.rate=50000 --json`,
     )
     .action(async (scenario: string, flags: RunFlags) => {
+      // A rule that is silently unused would look like a gate.
+      const rule = command.options.find(
+        (option) =>
+          option.helpGroupHeading === RULES_HEADING && command.getOptionValueSource(option.attributeName()) === "cli",
+      );
+      if (rule && flags.baseline === undefined) command.error(`error: ${rule.long} needs --baseline NAME`);
       const { run } = await import("./run-action.js");
       process.exitCode = await run(scenario, flags);
     });

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomLcg, randomLogNormal } from "d3-random";
+import type { ChangeVerdict } from "#dist/analysis/change.js";
 import { compare } from "#dist/analysis/comparison.js";
 import { DEFAULT_RULES } from "#dist/analysis/rules.js";
 import type { LatencyMs, LoadFigures, RunRecord } from "#dist/record/run-record.js";
@@ -79,7 +80,7 @@ export function verdictShares(
   spread: number,
   both: Simulation,
   change: Simulation = {},
-): Record<string, number> {
+): Record<ChangeVerdict, number> {
   const noise = noiseOf(spread, 20270104);
   const counts = { regression: 0, improvement: 0, "no-change": 0, inconclusive: 0 };
   for (let trial = 0; trial < trials; trial++) {
@@ -87,7 +88,9 @@ export function verdictShares(
     const candidate = { name: "candidate", runs: [simulatedRun({ ...both, ...change, noise, hour: 1 })] };
     counts[compare(base, [candidate], DEFAULT_RULES).verdict]++;
   }
-  return Object.fromEntries(Object.entries(counts).map(([verdict, count]) => [verdict, count / trials]));
+  return Object.fromEntries(
+    Object.entries(counts).map(([verdict, count]) => [verdict, count / trials]),
+  ) as typeof counts;
 }
 
 export function storeRun(resultsDir: string, record: RunRecord): string {
