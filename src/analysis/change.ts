@@ -29,7 +29,7 @@ export interface Change {
 /** With fewer degrees of freedom, a measured spread says less than the band does. */
 const LEAST_DF = 4;
 const LEAST_REPEATS = 3;
-export const MOST_REPEATS = 100;
+const MOST_REPEATS = 1000;
 
 /** The spread assumed when none is known: well over a tuned pipeline's. The tail rests on few lines, so it moves most. */
 export const BAND = { body: 0.15, tail: 0.25 } as const;
@@ -53,34 +53,43 @@ export function judgeChange(metric: Metric, samples: Samples, alpha: number, rul
   const [base, candidate] = [samples.base.map(scale.to), samples.candidate.map(scale.to)];
   const history = samples.history.map((group) => group.map(scale.to).filter(Number.isFinite));
   const { noise, error, df, sd } = uncertainty(metric, { base, candidate, history }, scale);
-  const [level, centre] = [scale.from(mean(base)), mean(candidate)];
+  const [level, observed] = [scale.from(mean(base)), mean(candidate)];
   const worse = metric.better === "lower" ? 1 : -1;
-  const valueAt = (offset: number): number => scale.from(centre + worse * offset);
-  const worseBy = (offset: number): number => worse * (valueAt(offset) - level);
-  const isLarge = Math.abs(worseBy(0)) > sizeThatMatters(metric, level, rules.minEffect, rules);
+  const worseBy = (value: number): number => worse * (value - level);
+  const minEffect = sizeThatMatters(metric, level, rules.minEffect, rules);
   // Under the minimum effect, a tolerance would leave changes that no number of repeats could settle.
   const tolerated = sizeThatMatters(metric, level, Math.max(rules.tolerance, rules.minEffect), rules);
 
-  const judge = (error: number, df: number, spare = 0): Pick<Change, "verdict" | "low" | "high"> => {
-    const [far, near] = [alpha, rules.falseAlarms].map((each) => (criticalValue(each, df) + spare) * error) as [
-      number,
-      number,
-    ];
-    const ending = (verdict: ChangeVerdict, worst: number): ReturnType<typeof judge> => {
-      const ends = [valueAt(-far), valueAt(worst)];
-      return { verdict, low: Math.min(...ends), high: Math.max(...ends) };
-    };
-    if (isLarge && worseBy(-far) > 0) return ending("regression", near);
-    if (isLarge && worseBy(far) < 0) return ending("improvement", far);
-    return ending(worseBy(near) <= 0 || worseBy(near) < tolerated ? "no-change" : "inconclusive", near);
+  const judge = (centre: number, error: number, df: number, spare = 0): Pick<Change, "verdict" | "low" | "high"> => {
+    const end = (direction: number, miss: number): number =>
+      scale.from(centre + direction * (criticalValue(miss, df) + spare) * error);
+    const [best, worst, likelyWorst] = [end(-worse, alpha), end(worse, alpha), end(worse, rules.falseAlarms)];
+    const isLarge = Math.abs(scale.from(centre) - level) > minEffect;
+    const upTo = (last: number): Pick<Change, "low" | "high"> => ({
+      low: Math.min(best, last),
+      high: Math.max(best, last),
+    });
+    if (isLarge && worseBy(best) > 0) return { verdict: "regression", ...upTo(likelyWorst) };
+    if (isLarge && worseBy(worst) < 0) return { verdict: "improvement", ...upTo(worst) };
+    const isRuledOut = worseBy(likelyWorst) <= 0 || worseBy(likelyWorst) < tolerated;
+    return { verdict: isRuledOut ? "no-change" : "inconclusive", ...upTo(likelyWorst) };
   };
 
-  const change = { base: level, candidate: valueAt(0), noise, ...judge(error, df), repeatsNeeded: null };
+  const change = {
+    base: level,
+    candidate: scale.from(observed),
+    noise,
+    ...judge(observed, error, df),
+    repeatsNeeded: null,
+  };
   if (change.verdict !== "inconclusive") return change;
+  // The change seen so far is mostly noise. If it lies on a limit, planning for it alone would ask for endless repeats.
+  const centres = [observed, scale.to(level + (worse * tolerated) / 2)];
   const fewest = Math.max(LEAST_REPEATS, Math.min(base.length, candidate.length) + 1);
-  for (let repeats = fewest; repeats <= MOST_REPEATS; repeats++) {
-    const { verdict } = judge(sd * Math.sqrt(2 / repeats), 2 * repeats - 2, POWER);
-    if (verdict !== "inconclusive") return { ...change, repeatsNeeded: repeats };
+  for (let repeats = fewest; repeats <= MOST_REPEATS; repeats += Math.ceil(repeats / 20)) {
+    const settles = (centre: number): boolean =>
+      judge(centre, sd * Math.sqrt(2 / repeats), 2 * repeats - 2, POWER).verdict !== "inconclusive";
+    if (centres.some(settles)) return { ...change, repeatsNeeded: repeats };
   }
   return change;
 }

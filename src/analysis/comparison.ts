@@ -2,7 +2,7 @@ import { METRICS, type Metric } from "../record/metric.js";
 import type { RunRecord } from "../record/run-record.js";
 import type { Machine } from "../record/setup.js";
 import { formatMetric, formatPercent, formatShare, plural } from "../record/units.js";
-import { type Change, type ChangeVerdict, judgeChange, MOST_REPEATS, type Samples } from "./change.js";
+import { type Change, type ChangeVerdict, judgeChange, type Samples } from "./change.js";
 import { type Differences, describeChange, differences, hardwareDifferences, isSameSetup } from "./differences.js";
 import type { Rules } from "./rules.js";
 import { figuresIn, isSameRun, requireWorkload, type Side, TOTAL, unfitness } from "./sides.js";
@@ -157,7 +157,7 @@ function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, r
   const deciding = withoutEchoes(gated.filter((figure) => figure.verdict === verdict));
   const needs = deciding.map(({ repeatsNeeded }) => repeatsNeeded ?? Number.POSITIVE_INFINITY);
   const isUndecided = verdict === "inconclusive" && doubts.length === 0;
-  const repeatsNeeded = isUndecided && Math.max(...needs) <= MOST_REPEATS ? Math.max(...needs) : null;
+  const repeatsNeeded = isUndecided && needs.every(Number.isFinite) ? Math.max(...needs) : null;
   const explain = (): string[] => {
     if (verdict === "regression" || verdict === "improvement") return deciding.map(describeFigure);
     if (doubts.length > 0) return [];
@@ -263,7 +263,7 @@ export function describeFigure(figure: ComparedFigure): string {
 
 function advice(repeatsNeeded: number | null): string {
   return repeatsNeeded === null
-    ? `The data cannot tell, and ${MOST_REPEATS} repeats a side would not either. Lengthen the phases, or use a quieter machine.`
+    ? "The data cannot tell, and more repeats would hardly help. Lengthen the phases, or use a quieter machine."
     : `The data cannot tell. About ${plural(repeatsNeeded, "repeat")} a side would: run both with --repeat ${repeatsNeeded}.`;
 }
 
