@@ -6,6 +6,7 @@ import { describeSurroundings } from "../experiment/surroundings.js";
 import { EXIT, Failure } from "../failure/failure.js";
 import { type Ledger, type Selection, select } from "../ledger/references.js";
 import { comparisonSubject, runsSubject } from "../ledger/subjects.js";
+import { withPartitionStreams } from "../run/partition-streams.js";
 import { loadPlan } from "../scenario/compile.js";
 import type { Plan } from "../scenario/plan.js";
 import { interruptSignal } from "./interrupt.js";
@@ -52,8 +53,9 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
 async function baselineFor(plan: Plan, name: string, ledger: Ledger, rules: Rules): Promise<Selection> {
   const baseline = select(ledger, name);
   const { machine } = await describeSurroundings(plan.projectDir);
+  const { workload } = await withPartitionStreams(plan);
   for (const { record } of baseline.runs) {
-    requireWorkload(record, "this scenario", plan.workload);
+    requireWorkload(record, "this scenario", workload);
     const problem = unfitness(record);
     if (problem) throw new Failure("usage", `${problem}\nIt cannot serve as a baseline.`);
   }

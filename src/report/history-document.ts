@@ -37,17 +37,20 @@ function runTable(runs: RunSummary[], trends: Trend[], baselines: History["basel
       ...(shifted.has(id) ? ["^ shift"] : []),
       ...Object.keys(baselines).flatMap((name) => (baselines[name]!.includes(id) ? `[${name}]` : [])),
     ].join(" ");
+  // A pipeline that never changes goes in the title, which leaves the figures room on one line.
+  const [pipeline, ...otherPipelines] = new Set(runs.map(describePipeline));
+  const isUniform = otherPipelines.length === 0;
   const texts: [heading: string, cell: (run: RunSummary) => string][] = [
     ["run", ({ id }) => id],
     ["result", ({ verdict, partial }) => (partial ? "partial" : verdict)],
-    ["pipeline", describePipeline],
+    ["pipeline", (run) => (isUniform ? "" : describePipeline(run))],
     ["labels", ({ labels }) => describeLabels(labels)],
     ["note", marks],
   ];
   const filled = texts.filter(([, cell]) => runs.some(cell));
   return {
     kind: "table",
-    title: `${listing.phase}, latency in ms`,
+    title: `${isUniform && pipeline ? `${pipeline}: ` : ""}${listing.phase}, latency in ms`,
     columns: [...filled.map(([heading]) => heading), ...metrics.map(({ label }) => label)],
     textColumns: filled.length,
     rows: runs.map((run) => {
