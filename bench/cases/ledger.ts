@@ -16,11 +16,12 @@ const TIMINGS = 5;
 export default async function ledger(): Promise<Row[]> {
   const rows = [...verdicts(["steady"]), ...verdicts(["low", "steady", "burst"])];
   const shape = (scenario: string): RunRecord => readRun(placesIn(RESULTS, scenario)[0]!.folder).record;
-  const small = shape("flume-gate");
+  const [small, large] = [shape("flume-gate"), shape("quickstart")];
   const shapes = {
     "2 phases, 1 repeat": { ...small, repeats: small.repeats.slice(0, 1) },
-    "6 phases, 1 repeat": shape("quickstart"),
+    "6 phases, 1 repeat": large,
     "2 phases, 5 repeats": small,
+    "6 phases, 5 repeats": { ...large, repeats: Array(5).fill(large.repeats[0]) },
   };
   for (const [name, record] of Object.entries(shapes)) {
     await using scratch = createScratch();

@@ -36,6 +36,7 @@ export const BAND = { body: 0.15, tail: 0.25 } as const;
 
 /** For planning repeats before any spread has been seen: that of a tuned pipeline's P99. */
 const USUAL_SPREAD = 0.1;
+const USUAL_REPEATS = 5;
 
 /** Histograms keep three digits, so repeats that are equal agree only this far. */
 const RESOLUTION = 0.001;
@@ -85,7 +86,10 @@ export function judgeChange(metric: Metric, samples: Samples, alpha: number, rul
   if (change.verdict !== "inconclusive") return change;
   // The change seen so far is mostly noise. If it lies on a limit, planning for it alone would ask for endless repeats.
   const centres = [observed, scale.to(level + (worse * tolerated) / 2)];
-  const fewest = Math.max(LEAST_REPEATS, Math.min(base.length, candidate.length) + 1);
+  const fewest = Math.max(
+    noise === "band" ? USUAL_REPEATS : LEAST_REPEATS,
+    Math.min(base.length, candidate.length) + 1,
+  );
   for (let repeats = fewest; repeats <= MOST_REPEATS; repeats += Math.ceil(repeats / 20)) {
     const settles = (centre: number): boolean =>
       judge(centre, sd * Math.sqrt(2 / repeats), 2 * repeats - 2, POWER).verdict !== "inconclusive";

@@ -37,7 +37,7 @@ const entrySchema = z.object({
   scenario: z.string().regex(NAME),
   runs: z.array(z.string().regex(NAME)),
   setBy: z.string(),
-  setAt: z.iso.datetime({ offset: true }),
+  setAt: z.iso.datetime(),
   reason: z.string(),
   replaces: z.array(z.string()),
 });

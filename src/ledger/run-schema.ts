@@ -5,7 +5,7 @@ import * as z from "zod";
 const count = z.number().nonnegative();
 const texts = z.array(z.string());
 const textMap = z.record(z.string(), z.string());
-const time = z.iso.datetime({ offset: true });
+const time = z.iso.datetime();
 const verdict = z.enum(["pass", "fail", "inconclusive"]);
 const ms = z.number().nullable();
 const latency = z.object({ p50: ms, p95: ms, p99: ms, p999: ms, max: ms, mean: ms });

@@ -30,7 +30,10 @@ export function parseStored<T>(path: string, text: string, schema: z.ZodType, ne
     data = JSON.parse(text);
   } catch (error) {
     const mishap = MISHAPS.find(([sign]) => sign.test(text))?.[1];
-    throw unreadable(path, mishap ?? `it is corrupt (${messageOf(error)}). Restore it from git or a copy`);
+    throw unreadable(
+      path,
+      mishap ?? `it is corrupt (${messageOf(error).replace(/\s+/g, " ")}). Restore it from git or a copy`,
+    );
   }
   const format = (data as { formatVersion?: unknown } | null)?.formatVersion;
   if (typeof format === "number" && format > (newestFormat ?? format)) {
