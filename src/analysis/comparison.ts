@@ -131,7 +131,7 @@ function valuesOf(runs: RunRecord[], { phase, metric }: Cell): (number | null)[]
 
 function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, rules, others }: Trial): Candidate {
   const [base, candidate] = [without(wholeBase, wholeCandidate), without(wholeCandidate, wholeBase)];
-  const isItself = isSameRun(base.runs[0]!, candidate.runs[0]!) && candidate.runs.every(isIn(base));
+  const isItself = candidate.runs.every(isIn(base));
   const [before, after] = [base.runs.at(-1)!, candidate.runs.at(-1)!];
   const history = (isSameSetup(before.setup, after.setup) ? [before] : [before, after])
     .map(({ setup }) => others.filter((run) => isSameSetup(setup, run.setup)).slice(0, MOST_HISTORY_RUNS))
@@ -157,7 +157,7 @@ function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, r
   const deciding = withoutEchoes(gated.filter((figure) => figure.verdict === verdict));
   const needs = deciding.map(({ repeatsNeeded }) => repeatsNeeded ?? Number.POSITIVE_INFINITY);
   const isUndecided = verdict === "inconclusive" && doubts.length === 0;
-  const repeatsNeeded = isUndecided && needs.every(Number.isFinite) ? Math.max(...needs) : null;
+  const repeatsNeeded = isUndecided && needs.length > 0 && needs.every(Number.isFinite) ? Math.max(...needs) : null;
   const explain = (): string[] => {
     if (verdict === "regression" || verdict === "improvement") return deciding.map(describeFigure);
     if (doubts.length > 0) return [];
