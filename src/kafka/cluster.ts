@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, messageOf } from "../failure/failure.js";
+import { type Access, type Address, formatAddress } from "./access.js";
 import { BrokerError, notAllowed, TOPIC_AUTHORIZATION_FAILED, UNKNOWN_TOPIC } from "./errors.js";
 import type { Apis } from "./kafkajs.js";
-import { type Access, type Address, formatAddress, Link } from "./link.js";
+import { Link } from "./link.js";
 
 export interface PartitionLayout {
   partition: number;
@@ -26,15 +27,6 @@ export interface NewTopic {
 const ADMIN_TIMEOUT_MS = 60_000;
 const EDGE_TIMESTAMPS = { start: -2, end: -1 } as const;
 
-export class UnreachableError extends Error {
-  constructor(
-    readonly address: Address,
-    override readonly cause: unknown,
-  ) {
-    super(`${formatAddress(address)}: ${messageOf(cause) || (cause as NodeJS.ErrnoException).code}`);
-  }
-}
-
 /** Metadata, offsets and topics, over whichever broker answers. It joins no group and commits nothing. */
 export class Cluster implements Disposable {
   private link: Link | undefined;
@@ -42,12 +34,8 @@ export class Cluster implements Disposable {
 
   constructor(private readonly access: Access) {}
 
-  async connect(address: Address): Promise<Link> {
-    try {
-      return await new Link(address).open();
-    } catch (error) {
-      throw new UnreachableError(address, error);
-    }
+  connect(address: Address): Promise<Link> {
+    return new Link(address, this.access).open();
   }
 
   async brokers(): Promise<Address[]> {
@@ -78,18 +66,20 @@ export class Cluster implements Disposable {
     const leaderless = wanted.find(({ leader }) => !leader);
     if (leaderless) throw new Error(`partition ${leaderless.partition} has no leader`);
     const offsets = new Map<number, number>();
-    for (const leader of new Set(wanted.map((partition) => partition.leader!))) {
+    const askLeader = async (leader: Address): Promise<void> => {
       using link = await this.connect(leader);
       const led = wanted.filter((partition) => partition.leader === leader);
       const { responses } = await link.call("listOffsets", {
         topics: [{ topic, partitions: led.map(({ partition }) => ({ partition, timestamp: EDGE_TIMESTAMPS[edge] })) }],
       });
       for (const { partition, errorCode, offset } of responses[0]!.partitions) {
+        if (errorCode === TOPIC_AUTHORIZATION_FAILED) throw notAllowed(topic, "Describe");
         if (errorCode !== 0) throw new BrokerError(errorCode);
         offsets.set(partition, Number(offset));
       }
-    }
-    return offsets;
+    };
+    await Promise.all([...new Set(wanted.map(({ leader }) => leader!))].map(askLeader));
+    return new Map([...offsets].sort(([a], [b]) => a - b));
   }
 
   /** Returns once every partition's leader serves it. */
@@ -141,7 +131,7 @@ export class Cluster implements Disposable {
       return await link.call(api, fields, timeoutMs);
     } catch (error) {
       if (this.link === link) this.link = undefined;
-      throw new UnreachableError(link.address, error);
+      throw error;
     }
   }
 
@@ -149,7 +139,11 @@ export class Cluster implements Disposable {
   private async connectToAny(): Promise<Link> {
     const addresses = new Map([...this.access.brokers, ...this.known].map((each) => [formatAddress(each), each]));
     const attempts = [...addresses.values()].map((address) => this.connect(address));
-    const first = await Promise.any(attempts).catch((error: AggregateError) => Promise.reject(error.errors[0]));
+    const first = await Promise.any(attempts).catch(({ errors }: AggregateError) => {
+      // A broker that answered says more about what is wrong than one that is down.
+      const answered = errors.find((error) => error.stage !== "connecting");
+      throw errors.find((error) => error instanceof Failure) ?? answered ?? errors[0];
+    });
     for (const attempt of attempts) {
       attempt.then((link) => link !== first && link[Symbol.dispose]()).catch(() => {});
     }

@@ -1,34 +1,27 @@
 /**
  * The only file that reaches below kafkajs's public API. Its consumer needs a group and makes an object of every
- * record, so we take its connection, SASL and the encoding of the rare requests, and no more. The version is pinned,
- * and test/real/kafka-wire.test.ts holds it to this contract.
+ * record, so we take SCRAM and the encoding of the rare requests, and no more. The version is pinned, and the tests
+ * against real brokers hold it to this contract.
  */
 import { createRequire } from "node:module";
-import type { Socket } from "node:net";
+import type { PasswordLogin } from "./access.js";
 
 const require = createRequire(import.meta.url);
 
-interface Call {
-  request: unknown;
-  response: { decode(payload: Buffer): Promise<unknown>; parse(decoded: unknown): Promise<unknown> };
-}
-
-export interface Connection {
-  connect(): Promise<unknown>;
-  disconnect(): Promise<unknown>;
-  send(call: Call): Promise<unknown>;
-  setVersions(versions: Record<number, { minVersion: number; maxVersion: number }>): void;
-  setSupportAuthenticationProtocol(supported: boolean): void;
-  isAuthenticated(): boolean;
-  authenticate(): Promise<void>;
-  requestQueue: { scheduleCheckPendingRequests(): void };
-}
-
-/** Each API that we call through kafkajs, at a version that brokers from 2.1 to 4.x all speak. */
+/** Each API that we call through kafkajs, at a version that brokers from 2.2 to 4.x all speak. */
 export interface Apis {
   apiVersions: {
     request: Record<string, never>;
     response: { apiVersions: { apiKey: number; minVersion: number; maxVersion: number }[] };
+  };
+  saslHandshake: {
+    request: { mechanism: string };
+    response: { errorCode: number; enabledMechanisms: string[] };
+  };
+  /** `authBytes` starts with its own length, both ways. */
+  saslAuthenticate: {
+    request: { authBytes: Buffer };
+    response: { errorCode: number; errorMessage: string | null; authBytes: Buffer; sessionLifetimeMs: string };
   };
   metadata: {
     request: { topics: string[]; allowAutoTopicCreation: false };
@@ -64,47 +57,43 @@ export interface Apis {
 
 const VERSIONS: Record<keyof Apis, number> = {
   apiVersions: 0,
+  saslHandshake: 1,
+  saslAuthenticate: 1,
   metadata: 6,
   listOffsets: 3,
   createTopics: 3,
   deleteTopics: 1,
 };
 
-/** Error codes come back as data: kafkajs would throw away a whole response for one leaderless partition. */
-export async function call<Api extends keyof Apis>(
-  connection: Connection,
-  api: Api,
-  fields: Apis[Api]["request"],
-): Promise<Apis[Api]["response"]> {
-  const { request, response }: Call = require(`kafkajs/src/protocol/requests/${api}`).protocol({
-    version: VERSIONS[api],
-  })(fields);
-  const parse = async (decoded: unknown): Promise<unknown> => decoded;
-  // The broker enforces a throttle itself; kafkajs would also park the next request in its queue.
-  const decode = async (payload: Buffer): Promise<unknown> => ({
-    ...((await response.decode(payload)) as object),
-    clientSideThrottleTime: 0,
-  });
-  return (await connection.send({ request, response: { decode, parse } })) as Apis[Api]["response"];
+export interface EncodedCall<Response> {
+  apiKey: number;
+  apiVersion: number;
+  body: Buffer;
+  /** Error codes come back as data: kafkajs's own `parse` would throw away a response for one leaderless partition. */
+  decode(body: Buffer): Promise<Response>;
 }
 
-export function createConnection(host: string, port: number, connect: (onConnect: () => void) => Socket): Connection {
-  const { createLogger, LEVELS } = require("kafkajs/src/loggers");
-  const KafkaJsConnection = require("kafkajs/src/network/connection");
-  const connection: Connection = new KafkaJsConnection({
-    host,
-    port,
-    clientId: "tailmark",
-    logger: createLogger({ level: LEVELS.NOTHING, logCreator: () => () => {} }),
-    socketFactory: ({ onConnect }: { onConnect: () => void }) => connect(onConnect),
-    // The link times out by itself, with no timer running while all is well.
-    connectionTimeout: 600_000,
-    requestTimeout: 600_000,
-    enforceRequestTimeout: false,
-  });
-  // Left alone, this re-arms a 1 ms timer for ever. It serves a queue that we never fill.
-  connection.requestQueue.scheduleCheckPendingRequests = () => {};
-  return connection;
+export async function encodeCall<Api extends keyof Apis>(
+  api: Api,
+  fields: Apis[Api]["request"],
+): Promise<EncodedCall<Apis[Api]["response"]>> {
+  const apiVersion = VERSIONS[api];
+  const { protocol } = require(`kafkajs/src/protocol/requests/${api}`);
+  const { request, response } = protocol({ version: apiVersion })(fields);
+  return { apiKey: request.apiKey, apiVersion, body: (await request.encode()).buffer, decode: response.decode };
+}
+
+interface ScramStep {
+  request: { encode(): Promise<Buffer> };
+  response: { decode(bytes: Buffer): Promise<unknown>; parse(decoded: unknown): Promise<unknown> };
+}
+
+/** Proves the password, and checks that the broker knows it too. `say` takes and gives `authBytes`. */
+export function scram(login: PasswordLogin, say: (authBytes: Buffer) => Promise<Buffer>): Promise<void> {
+  const provider = require(`kafkajs/src/broker/saslAuthenticator/scram${login.mechanism.slice(-3)}`);
+  const saslAuthenticate = async ({ request, response }: ScramStep): Promise<unknown> =>
+    response.parse(await response.decode(await say(await request.encode())));
+  return provider(login)({ logger: { debug() {}, error() {} }, saslAuthenticate }).authenticate();
 }
 
 /** Kafka's name for an error code, such as NOT_LEADER_FOR_PARTITION. */

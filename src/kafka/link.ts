@@ -1,27 +1,25 @@
-import { connect, type Socket } from "node:net";
+import type { Socket } from "node:net";
+import { Failure } from "../failure/failure.js";
+import type { Address, Security } from "./access.js";
+import { type Stage, UnreachableError } from "./errors.js";
 import { Frames } from "./frames.js";
-import { type Apis, type Connection, call, createConnection } from "./kafkajs.js";
+import { type Apis, encodeCall } from "./kafkajs.js";
+import { type Caller, logIn } from "./sasl.js";
+import { certificateFailure, openSocket } from "./socket.js";
 
-export interface Address {
-  host: string;
-  port: number;
-}
-
-/** All that it takes to reach a cluster. Plain data, so that a thread can be handed it. */
-export interface Access {
-  brokers: Address[];
-}
-
-export function formatAddress({ host, port }: Address): string {
-  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
-}
+export { type Access, type Address, formatAddress } from "./access.js";
 
 const CLIENT_ID = "tailmark";
 const CALL_TIMEOUT_MS = 5000;
 const EXCHANGE_TIMEOUT_MS = 30_000;
 
-/** kafkajs counts its correlation ids up from 0, so this one tells our own responses from its. */
-const OWN_CORRELATION = -1;
+/** A broker answers in the order asked, so every request can have the same id. */
+const CORRELATION = -1;
+
+/** The rest of a session is left for the requests under way: a broker hangs up on one that it reads too late. */
+const SESSION_SHARE = 0.75;
+/** A broker refuses two logins within a second. */
+const SHORTEST_SESSION_MS = 1100;
 
 export const REQUEST_HEADER_BYTES = 14 + CLIENT_ID.length;
 export const RESPONSE_HEADER_BYTES = 8;
@@ -31,36 +29,51 @@ export function writeRequestHeader(frame: Buffer, apiKey: number, apiVersion: nu
   frame.writeInt32BE(frame.length - 4, 0);
   frame.writeInt16BE(apiKey, 4);
   frame.writeInt16BE(apiVersion, 6);
-  frame.writeInt32BE(OWN_CORRELATION, 8);
+  frame.writeInt32BE(CORRELATION, 8);
   frame.writeInt16BE(CLIENT_ID.length, 12);
   frame.write(CLIENT_ID, 14, "latin1");
 }
 
-interface Waiter {
-  answer(frame: Buffer): void;
+interface Exchange {
+  request: Buffer;
+  /** Absent for a request that has no response. */
+  answer?(frame: Buffer): void;
+  written?(error?: Error | null): void;
   reject(error: Error): void;
 }
 
-/** One connection to one broker. Once it has failed it stays failed; open another. */
+/**
+ * One connection to one broker. Once it has failed it stays failed; open another. It fails with a `Failure` when the
+ * credentials are at fault, which no retry mends, and otherwise with an `UnreachableError`.
+ */
 export class Link implements Disposable {
-  private readonly connection: Connection;
+  /** How long, in all, requests have been held back while the session was renewed. That is the harness's delay. */
+  heldMs = 0;
+
   private socket: Socket | undefined;
-  /** A broker answers in the order asked. */
-  private readonly waiters: Waiter[] = [];
+  private stage: Stage = "connecting";
+  private readonly sent: Exchange[] = [];
+  /** Present during a login, when the broker takes nothing else. */
+  private held: Exchange[] | undefined;
+  private renewAtMs = Number.POSITIVE_INFINITY;
   private readonly silence: NodeJS.Timeout;
   private failure: Error | undefined;
 
-  constructor(readonly address: Address) {
-    this.connection = createConnection(address.host, address.port, (onConnect) => this.connect(onConnect));
+  constructor(
+    readonly address: Address,
+    private readonly security: Security = {},
+  ) {
     this.silence = setTimeout(() => {
-      if (this.waiters.length > 0) this.fail(new Error(`no answer in ${EXCHANGE_TIMEOUT_MS / 1000} s`));
+      if (this.sent.length > 0) this.fail(new Error(`no answer in ${EXCHANGE_TIMEOUT_MS / 1000} s`));
     }, EXCHANGE_TIMEOUT_MS).unref();
   }
 
   async open(): Promise<this> {
-    await this.inTime(this.connection.connect());
-    const { apiVersions } = await this.call("apiVersions", {});
-    this.connection.setVersions(Object.fromEntries(apiVersions.map((range) => [range.apiKey, range])));
+    this.connect();
+    await this.call("apiVersions", {});
+    this.stage = "talking";
+    await this.logIn(CALL_TIMEOUT_MS);
+    if (this.failure) throw this.failure;
     return this;
   }
 
@@ -69,11 +82,30 @@ export class Link implements Disposable {
     fields: Apis[Api]["request"],
     timeoutMs = CALL_TIMEOUT_MS,
   ): Promise<Apis[Api]["response"]> {
-    return this.inTime(call(this.connection, api, fields), timeoutMs);
+    return this.caller(timeoutMs, (exchange) => this.submit(exchange))(api, fields);
   }
 
-  /** Sends a request that we encoded. `read` runs the moment the response is whole, and must not keep the frame. */
+  /**
+   * Sends a request that we encoded, which must stay unchanged until it is answered. Any number may be under way, and
+   * they keep their order. `read` runs the moment the response is whole, and must not keep the frame.
+   */
   exchange<T>(request: Buffer, read: (frame: Buffer) => T): Promise<T> {
+    return this.ask(request, read, (exchange) => this.submit(exchange));
+  }
+
+  /** Sends a request that has no response, and resolves when the socket has taken it. */
+  post(request: Buffer): Promise<undefined> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) throw this.failure;
+      this.submit({ request, reject, written: (error) => (error ? reject(this.fail(error)) : resolve(undefined)) });
+    });
+  }
+
+  [Symbol.dispose](): void {
+    this.fail(new Error("the connection was closed"));
+  }
+
+  private ask<T>(request: Buffer, read: (frame: Buffer) => T, route: (exchange: Exchange) => void): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.failure) throw this.failure;
       const answer = (frame: Buffer): void => {
@@ -83,69 +115,99 @@ export class Link implements Disposable {
           reject(error);
         }
       };
-      if (this.waiters.push({ answer, reject }) === 1) this.silence.refresh();
-      this.socket!.write(request);
+      route({ request, answer, reject });
     });
   }
 
-  /** Sends a request that has no response, and resolves when the socket has taken it. */
-  post(request: Buffer): Promise<undefined> {
-    return new Promise((resolve, reject) => {
-      if (this.failure) throw this.failure;
-      this.socket!.write(request, (error) => (error ? reject(error) : resolve(undefined)));
+  private caller(timeoutMs: number, route: (exchange: Exchange) => void): Caller {
+    return async (api, fields) => {
+      const { apiKey, apiVersion, body, decode } = await encodeCall(api, fields);
+      const request = Buffer.concat([Buffer.alloc(REQUEST_HEADER_BYTES), body]);
+      writeRequestHeader(request, apiKey, apiVersion);
+      let timer: NodeJS.Timeout | undefined;
+      const timed = (exchange: Exchange): void => {
+        timer = setTimeout(() => this.fail(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs);
+        route(exchange);
+      };
+      try {
+        return await decode(
+          await this.ask(request, (frame) => Buffer.from(frame.subarray(RESPONSE_HEADER_BYTES)), timed),
+        );
+      } catch (error) {
+        throw this.fail(error);
+      } finally {
+        clearTimeout(timer);
+      }
+    };
+  }
+
+  private submit(exchange: Exchange): void {
+    if (!this.held && performance.now() >= this.renewAtMs) void this.renew();
+    if (this.held) this.held.push(exchange);
+    else this.send(exchange);
+  }
+
+  private send(exchange: Exchange): void {
+    if (exchange.answer && this.sent.push(exchange) === 1) this.silence.refresh();
+    this.socket!.write(exchange.request, exchange.written);
+  }
+
+  /** The login queues behind the requests under way, so none of them is lost or sent twice. */
+  private async renew(): Promise<void> {
+    const held: Exchange[] = [];
+    this.held = held;
+    const beganMs = performance.now();
+    await this.logIn(EXCHANGE_TIMEOUT_MS);
+    this.heldMs += performance.now() - beganMs;
+    this.held = undefined;
+    for (const exchange of held) this.send(exchange);
+  }
+
+  private async logIn(timeoutMs: number): Promise<void> {
+    const { sasl } = this.security;
+    if (!sasl) return;
+    try {
+      const call = this.caller(timeoutMs, (exchange) => this.send(exchange));
+      const sessionMs = await logIn(sasl, this.address, call);
+      this.renewAtMs = performance.now() + Math.max(SHORTEST_SESSION_MS, sessionMs * SESSION_SHARE);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private connect(): void {
+    const frames = new Frames((frame) => {
+      const exchange = this.sent.shift();
+      if (this.sent.length > 0) this.silence.refresh();
+      exchange?.answer!(frame);
     });
-  }
-
-  [Symbol.dispose](): void {
-    this.fail(new Error("the connection was closed"));
-  }
-
-  private connect(onConnect: () => void): Socket {
-    const frames = new Frames((frame) => this.dispatch(frame));
     const callback = (bytes: number): boolean => {
       try {
         frames.received(bytes);
       } catch (error) {
-        this.fail(error as Error);
+        this.fail(error);
       }
       return true;
     };
-    const onread = { buffer: () => frames.space(), callback };
-    this.socket = connect({ ...this.address, noDelay: true, onread }, onConnect)
-      .on("error", (error) => this.fail(error))
+    const reach = (stage: Stage) => (): void => {
+      this.stage = stage;
+    };
+    const { tls } = this.security;
+    this.socket = openSocket(this.address, tls, { buffer: () => frames.space(), callback })
+      .on("connect", reach(tls ? "securing" : "greeting"))
+      .on("secureConnect", reach("greeting"))
+      .on("error", (error) => this.fail((tls && certificateFailure(error, this.address, tls)) ?? error))
+      .on("close", () => this.fail(new Error("it closed the connection")))
       .on("end", () => this.fail(new Error("it closed the connection")));
-    return this.socket;
   }
 
-  private dispatch(frame: Buffer): void {
-    if (frame.readInt32BE(4) !== OWN_CORRELATION) {
-      this.socket!.emit("data", Buffer.from(frame));
-      return;
-    }
-    const waiter = this.waiters.shift();
-    if (this.waiters.length > 0) this.silence.refresh();
-    waiter?.answer(frame);
-  }
-
-  /** Reports the socket's own error, which kafkajs would reword. */
-  private async inTime<T>(work: Promise<T>, timeoutMs = CALL_TIMEOUT_MS): Promise<T> {
-    const timer = setTimeout(() => this.fail(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs);
-    try {
-      return await work;
-    } catch (error) {
-      this.fail(error as Error);
-      throw this.failure;
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
-  private fail(error: Error): void {
-    if (this.failure) return;
-    this.failure = error;
+  /** Returns the first cause, since the later ones follow from it. */
+  private fail(cause: unknown): Error {
+    if (this.failure) return this.failure;
+    this.failure = cause instanceof Failure ? cause : new UnreachableError(this.address, this.stage, cause);
     clearTimeout(this.silence);
-    // With an error, so that kafkajs rejects whatever it is waiting for.
-    this.socket?.destroy(error);
-    for (const waiter of this.waiters.splice(0)) waiter.reject(error);
+    this.socket?.destroy();
+    for (const exchange of [...this.sent.splice(0), ...(this.held?.splice(0) ?? [])]) exchange.reject(this.failure);
+    return this.failure;
   }
 }

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clock } from "../clock/clock.js";
 import { Failure } from "../failure/failure.js";
+import type { Address } from "../kafka/access.js";
 import { readBatches } from "../kafka/batches.js";
 import type { Cluster } from "../kafka/cluster.js";
 import { BrokerError, notAllowed, OFFSET_OUT_OF_RANGE, TOPIC_AUTHORIZATION_FAILED } from "../kafka/errors.js";
 import { decodeFetch, encodeFetch, type FetchedPartition } from "../kafka/fetch.js";
-import type { Address, Link } from "../kafka/link.js";
+import type { Link } from "../kafka/link.js";
 import type { Cursor } from "./cursor.js";
 import type { Scanner } from "./scanner.js";
 import type { Stalls } from "./stalls.js";
@@ -20,6 +21,7 @@ export interface PollContext {
   scanner: Scanner;
   /** Something went wrong that may pass; the layout may have changed. */
   onTrouble(error: unknown): void;
+  onThrottled(): void;
   onOutOfRange(cursor: Cursor): void;
   onFailure(failure: Failure): void;
 }
@@ -69,12 +71,15 @@ export class BrokerPoll implements Disposable {
     const request = encodeFetch(topic, this.cursors, this.turn++ % this.cursors.length);
     const sentUs = clock();
     const stalledBeforeUs = stalls.observe(sentUs);
+    const heldBeforeMs = link.heldMs;
     return link.exchange(request, (frame) => {
       const arrivedUs = clock();
       const mutedUs = Math.max(0, Math.min(arrivedUs, this.mutedUntilUs) - sentUs);
-      const heldUpUs = stalls.observe(arrivedUs) - stalledBeforeUs + mutedUs;
+      const loginUs = (link.heldMs - heldBeforeMs) * 1000;
+      const heldUpUs = stalls.observe(arrivedUs) - stalledBeforeUs + mutedUs + loginUs;
       const { throttleMs, partitions } = decodeFetch(frame);
       this.mutedUntilUs = arrivedUs + throttleMs * 1000;
+      if (throttleMs > 0) this.context.onThrottled();
       let whole = true;
       for (const fetched of partitions) {
         const cursor = this.byPartition.get(fetched.partition)!;

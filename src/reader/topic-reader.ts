@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clock } from "../clock/clock.js";
 import { Failure, messageOf } from "../failure/failure.js";
+import { type Address, formatAddress } from "../kafka/access.js";
 import type { Cluster, TopicLayout } from "../kafka/cluster.js";
-import { type Address, formatAddress } from "../kafka/link.js";
 import { BrokerPoll, type PollContext } from "./broker-poll.js";
 import { Cursor } from "./cursor.js";
 import type { Scanner } from "./scanner.js";
@@ -50,11 +50,14 @@ export class TopicReader {
       this.trouble = { atUs: clock(), message: messageOf(error) };
       this.layoutDueUs = 0;
     };
+    const onThrottled = (): void => {
+      this.trouble = { atUs: clock(), message: "the cluster's quota throttles its fetches" };
+    };
     const onOutOfRange = (cursor: Cursor): void => {
       this.outOfRange.add(cursor);
       this.layoutDueUs = 0;
     };
-    this.context = { topic, cluster, clock, stalls, scanner, onTrouble, onOutOfRange, onFailure };
+    this.context = { topic, cluster, clock, stalls, scanner, onTrouble, onThrottled, onOutOfRange, onFailure };
     void this.followLayout();
   }
 

@@ -59,8 +59,9 @@ export async function measureRepeat(
   await using host = new LocalHost(plan, startup, (event) =>
     event.kind === "failed" ? broken.abort(new Failure("broken", event.cause)) : journal.take(event),
   );
-  const brokers = rig.access.brokers.map(formatAddress).join(",");
-  const input = { access: rig.access, topic: (inputTopic ?? topic).name };
+  const brokers = rig.pipelineAccess.brokers.map(formatAddress).join(",");
+  // With no pipeline our producer is what is measured, so it pays the added round trip.
+  const input = { access: isFed ? rig.access : rig.pipelineAccess, topic: (inputTopic ?? topic).name };
   observer.prepared(await host.prepare({ markerId, anchor, brokers, topic: topic.name, input }));
   await awaitReadiness(plan, host, journal, topic.name, startup);
 

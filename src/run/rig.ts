@@ -1,15 +1,14 @@
-import { Failure } from "../failure/failure.js";
+import type { Access } from "../kafka/access.js";
 import { Cluster } from "../kafka/cluster.js";
-import { explain } from "../kafka/explain.js";
-import type { Access } from "../kafka/link.js";
+import { preflight } from "../kafka/preflight.js";
 import type { ConfigFile, KafkaSetup } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
 import type { ExistingKafka, OwnKafka } from "../scenario/plan-kafka.js";
-import { startBroker } from "../stack/broker.js";
+import { type BrokerNode, startBroker } from "../stack/broker.js";
 import type { Startup } from "../stack/jars.js";
 import { Owned } from "../stack/owned.js";
 import { createScratch } from "../stack/scratch.js";
-import { boundedTopicConfig } from "./disk.js";
+import { boundedTopicConfig } from "./broker-disk.js";
 
 export interface Topic extends AsyncDisposable {
   name: string;
@@ -17,7 +16,12 @@ export interface Topic extends AsyncDisposable {
 
 /** The Kafka side of a run, which outlasts its repeats. */
 export interface Rig extends AsyncDisposable {
+  /** For the reader, which pays no added round trip. */
   access: Access;
+  /** For whatever is measured: `{{brokers}}`, or a producer of ours. */
+  pipelineAccess: Access;
+  /** Empty for a cluster that we did not start. */
+  nodes: BrokerNode[];
   cluster: Cluster;
   setup: KafkaSetup;
   /** Aborts if a broker of ours dies. */
@@ -34,45 +38,46 @@ export function startRig({ kafka }: Plan, startup: Startup): Promise<Rig> {
 async function startOwn(kafka: OwnKafka, startup: Startup): Promise<Rig> {
   await using starting = new Owned();
   const scratch = starting.use(createScratch());
-  const { access, java, service } = starting.use(await startBroker(kafka, scratch.dir, startup));
+  const { access, pipelineAccess, java, nodes, broken } = starting.use(await startBroker(kafka, scratch.dir, startup));
   const cluster = starting.use(new Cluster(access));
-  const broken = new AbortController();
-  service.onCrash(({ description }) => {
-    const remedy = "Check that the disk is not full, and run again.";
-    broken.abort(new Failure("broken", `The Kafka broker ${description}.${service.log.quote()}\n${remedy}`));
-  });
-  const { version, partitions, config } = kafka;
+  const { version, partitions, replicas, roundTripMs, config } = kafka;
   const owned = starting.move();
   const created = new Set<string>();
   return {
     access,
+    pipelineAccess,
+    nodes,
     cluster,
-    setup: { started: true, version, java, nodes: 1, partitions, replicas: 1, config },
-    broken: broken.signal,
+    setup: { started: true, version, java, nodes: nodes.length, partitions, replicas, roundTripMs, config },
+    broken,
     async takeTopic(role) {
       // A topic that the scenario names serves every repeat, since deleting one takes a while to finish.
       const name = kafka[role] ?? `tailmark-${created.size + 1}`;
       if (!created.has(name)) {
-        await cluster.createTopic({ name, partitions, replicas: 1, config: boundedTopicConfig(partitions) });
+        await cluster.createTopic({ name, partitions, replicas, config: boundedTopicConfig(partitions) });
         created.add(name);
       }
       const remove = (): Promise<void> => cluster.deleteTopic(name).catch(() => {});
       return { name, [Symbol.asyncDispose]: async () => (kafka[role] ? undefined : remove()) };
     },
-    logs: () => [{ name: "logs/kafka.log", text: service.log.excerpt() }],
+    logs: () =>
+      nodes.map(({ id, service }) => ({
+        name: nodes.length > 1 ? `logs/kafka-${id}.log` : "logs/kafka.log",
+        text: service.log.excerpt(),
+      })),
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
 }
 
 async function joinExisting(kafka: ExistingKafka): Promise<Rig> {
-  const { access, topic } = kafka;
+  const { access, topic, inputTopic } = kafka;
+  const { nodes, partitions } = await preflight(access, topic, "read");
+  if (inputTopic) await preflight(access, inputTopic, "reach");
   const cluster = new Cluster(access);
-  const { nodes, partitions } = await cluster.describe(topic).catch((error: unknown) => {
-    cluster[Symbol.dispose]();
-    throw explain(error, topic);
-  });
   return {
     access,
+    pipelineAccess: access,
+    nodes: [],
     cluster,
     setup: { started: false, nodes, partitions: partitions.length, replicas: partitions[0]!.replicas, config: {} },
     broken: new AbortController().signal,

@@ -25,7 +25,7 @@ export function compileInput(scenario: Scenario, { streams }: Workload, baseDir:
     report("is for a pipeline that reads Kafka, with load.into: kafka. Remove it.");
   else if (kafka.inputTopic && kafka.inputTopic === kafka.topic) {
     report("is also kafka.topic, so lines would arrive without passing the pipeline. Name another topic.");
-  } else if (feedsPipeline && kafka.brokers && !kafka.inputTopic)
+  } else if (feedsPipeline && (kafka.brokers || kafka.properties) && !kafka.inputTopic)
     report("is missing. Name the existing topic that the pipeline reads.");
 
   if (load.into === "files") return compileFiles(scenario, streams, baseDir, source);

@@ -1,9 +1,13 @@
-import type { Access } from "../kafka/link.js";
+import type { Access } from "../kafka/access.js";
 
 export interface OwnKafka {
   kind: "own";
   version: string;
+  nodes: number;
   partitions: number;
+  replicas: number;
+  /** Added between the pipeline and every broker. */
+  roundTripMs?: number;
   config: Record<string, string>;
   topic?: string;
   inputTopic?: string;
@@ -12,6 +16,8 @@ export interface OwnKafka {
 export interface ExistingKafka {
   kind: "existing";
   access: Access;
+  /** The passwords of `kafka.properties`, those of its stores too. Under this name they are masked everywhere. */
+  secrets: string[];
   topic: string;
   inputTopic?: string;
 }

@@ -1,12 +1,21 @@
-import { anyText, integer, map, oneOrMany, section, text } from "./fields.js";
+import { anyText, duration, integer, map, oneOrMany, section, text } from "./fields.js";
 import { LIMITS } from "./limits.js";
 import { topic, version } from "./names.js";
 
+/** Each node is a JVM with a heap of 1 GB. */
+const MOST_NODES = 9;
+/** Clients give up on a connection that is much slower. */
+const LONGEST_ROUND_TRIP_MS = 2000;
+
 export const kafka = section({
   version: version.optional(),
+  nodes: integer(1, MOST_NODES).optional().describe("How many brokers Tailmark starts."),
   partitions: integer(1, LIMITS.partitions).optional(),
-  config: map(anyText).optional().describe("Settings of the broker that Tailmark starts."),
+  replicas: integer(1, MOST_NODES).optional().describe("Copies of each partition. By default one a node, up to 3."),
+  roundTrip: duration(0, LONGEST_ROUND_TRIP_MS).optional().describe("Network delay between pipeline and brokers."),
+  config: map(anyText).optional().describe("Settings of the brokers that Tailmark starts."),
   brokers: oneOrMany(text).optional().describe("host:port[,...] of an existing cluster."),
+  properties: text.optional().describe("A Java or librdkafka client's file, for an existing cluster."),
   topic: topic.optional(),
   inputTopic: topic.optional().describe("With load.into: kafka, the topic that the pipeline reads."),
 });

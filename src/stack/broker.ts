@@ -1,122 +1,135 @@
 import { randomBytes } from "node:crypto";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { stringify } from "dot-properties";
 import getPort from "get-port";
 import { Failure } from "../failure/failure.js";
+import type { Access } from "../kafka/access.js";
 import { Cluster } from "../kafka/cluster.js";
-import type { Access } from "../kafka/link.js";
 import type { JavaRuntime } from "../record/setup.js";
 import type { OwnKafka } from "../scenario/plan-kafka.js";
-import { resolveJars, type Startup } from "./jars.js";
-import { findJava } from "./java.js";
-import { runToEnd, type Service, startService } from "./service.js";
+import { startDelay } from "./broker-delay.js";
+import { fetchKafka, formatNode, START_REMEDY } from "./broker-java.js";
+import { controllersAmong, DELAYED, DIRECT, type Listener, type NodePlace, nodeSettings } from "./broker-settings.js";
+import type { Startup } from "./jars.js";
+import { Owned } from "./owned.js";
+import { type Service, startService } from "./service.js";
 
 const LOOPBACK = "127.0.0.1";
 const START_LIMIT_MS = 120_000;
-const LOGGING = "org.apache.logging.log4j:log4j-slf4j-impl:2.25.5";
 
-/** Kafka's own start script's choices. A fixed heap never pauses to grow. */
-const JVM_OPTIONS = ["-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:MaxGCPauseMillis=20", "-XX:+ExitOnOutOfMemoryError"];
-
-export interface Broker extends AsyncDisposable {
-  access: Access;
-  java: JavaRuntime;
+export interface BrokerNode {
+  /** Kafka's `node.id`, from 1. */
+  id: number;
   service: Service;
 }
 
-/** One KRaft node on free loopback ports, with its data in `dir`. */
-export async function startBroker(
-  spec: Pick<OwnKafka, "version" | "config">,
-  dir: string,
-  startup: Startup,
-): Promise<Broker> {
-  const java = await findJava();
-  if (java.major < 17) {
-    throw new Failure(
-      "broken",
-      `Kafka needs Java 17 or later, and this is ${java.runtime.version}.\n` +
-        "Point JAVA_HOME at a newer JDK. The pipeline can keep the old one, through pipeline.java.",
-    );
-  }
-  const jars = await resolveJars(
-    `Kafka ${spec.version}`,
-    [`org.apache.kafka:kafka_2.13:${spec.version}`, LOGGING],
-    startup,
-  );
-  startup.note(`Starting Kafka ${spec.version}.`);
-  const [port, controllerPort] = [await getPort({ host: LOOPBACK }), await getPort({ host: LOOPBACK })];
-  const configPath = join(dir, "server.properties");
-  writeFileSync(
-    configPath,
-    stringify({ ...settingsFor(port, controllerPort, dir), ...spec.config }, { lineWidth: null }),
-  );
-
-  const logPath = join(dir, "broker.log");
-  const jvm = [
-    java.program,
-    `-Djava.io.tmpdir=${dir}`,
-    "-XX:-UsePerfData",
-    "-Dlog4j2.level=WARN",
-    "-cp",
-    join(jars, "*"),
-  ];
-  const clusterId = `c${randomBytes(15).toString("base64url")}A`;
-  const format = ["-XX:TieredStopAtLevel=1", "kafka.tools.StorageTool", "format", "-t", clusterId, "-c", configPath];
-  const remedy = "Check kafka.version and kafka.config.";
-  await runToEnd({ command: [...jvm, ...format], cwd: dir, logPath }, startup.signal, "Kafka would not start", remedy);
-
-  const service = await startService({
-    command: [...jvm, ...JVM_OPTIONS, "kafka.Kafka", configPath],
-    cwd: dir,
-    logPath,
-  });
-  const access = { brokers: [{ host: LOOPBACK, port }] };
-  try {
-    await untilServing(service, access, startup.signal, remedy);
-  } catch (error) {
-    await service[Symbol.asyncDispose]();
-    throw error;
-  }
-  return { access, java: java.runtime, service, [Symbol.asyncDispose]: () => service[Symbol.asyncDispose]() };
+export interface Broker extends AsyncDisposable {
+  /** Straight to the nodes. */
+  access: Access;
+  /** Through the added round trip, if there is one. */
+  pipelineAccess: Access;
+  java: JavaRuntime;
+  nodes: BrokerNode[];
+  /** Aborts if a node dies. */
+  broken: AbortSignal;
 }
 
-function settingsFor(port: number, controllerPort: number, dir: string): Record<string, string> {
+export type BrokerSpec = Pick<OwnKafka, "version" | "config"> & Partial<OwnKafka>;
+
+/** A KRaft cluster on free loopback ports, with its data in `dir`. */
+export async function startBroker(spec: BrokerSpec, dir: string, startup: Startup): Promise<Broker> {
+  const { version, config, nodes: count = 1, replicas = 1, roundTripMs } = spec;
+  const kafka = await fetchKafka(version, startup);
+  startup.note(`Starting Kafka ${version}${count > 1 ? ` on ${count} nodes` : ""}.`);
+  await using starting = new Owned();
+  const broken = new AbortController();
+
+  const delay = roundTripMs ? starting.use(startDelay(roundTripMs, (failure) => broken.abort(failure))) : undefined;
+  const places = await placeNodes(count, delay ? [DIRECT, DELAYED] : [DIRECT], dir);
+  for (const { listeners } of places) {
+    const delayed = listeners[DELAYED];
+    if (delay && delayed) delayed.advertised = await delay.api.frontFor(delayed.bind);
+  }
+
+  const clusterId = newClusterId();
+  const formatting = places.map((place) =>
+    formatNode(
+      kafka,
+      clusterId,
+      nodeSettings(place, places, { replicas, config }),
+      dirname(place.dataDir),
+      startup.signal,
+    ),
+  );
+  // All must have ended before a failure takes their folder away.
+  await Promise.allSettled(formatting);
+  const nodes: BrokerNode[] = [];
+  for (const [index, launch] of (await Promise.all(formatting)).entries()) {
+    nodes.push({ id: places[index]!.id, service: starting.use(await startService(launch)) });
+  }
+  const access = accessThrough(DIRECT, places);
+  await untilServing(nodes, access, startup.signal);
+
+  for (const { id, service } of nodes) {
+    service.onCrash(({ description }) => {
+      const what = `The Kafka broker${count > 1 ? ` on node ${id}` : ""} ${description}.${service.log.quote()}`;
+      broken.abort(new Failure("broken", `${what}\nCheck that the disk is not full, and run again.`));
+    });
+  }
+  const owned = starting.move();
   return {
-    "process.roles": "broker,controller",
-    "node.id": "1",
-    "controller.quorum.voters": `1@${LOOPBACK}:${controllerPort}`,
-    "controller.listener.names": "CONTROLLER",
-    listeners: `PLAINTEXT://${LOOPBACK}:${port},CONTROLLER://${LOOPBACK}:${controllerPort}`,
-    "advertised.listeners": `PLAINTEXT://${LOOPBACK}:${port}`,
-    "listener.security.protocol.map": "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT",
-    "log.dirs": join(dir, "data"),
-    // A pipeline that writes to the wrong topic then says so in its log.
-    "auto.create.topics.enable": "false",
-    "offsets.topic.replication.factor": "1",
-    "offsets.topic.num.partitions": "1",
-    "transaction.state.log.replication.factor": "1",
-    "transaction.state.log.min.isr": "1",
-    "transaction.state.log.num.partitions": "1",
-    "group.initial.rebalance.delay.ms": "0",
-    // Space is given back promptly, so that the topic's size limit bounds the disk.
-    "log.retention.check.interval.ms": "2000",
-    "log.initial.task.delay.ms": "2000",
-    "log.segment.delete.delay.ms": "1000",
+    access,
+    pipelineAccess: delay ? accessThrough(DELAYED, places) : access,
+    java: kafka.java.runtime,
+    nodes,
+    broken: broken.signal,
+    [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
 }
 
-async function untilServing(service: Service, access: Access, signal: AbortSignal, remedy: string): Promise<void> {
-  let outcome: string | undefined;
-  service.onCrash(({ description }) => {
-    outcome = description;
-  });
-  using cluster = new Cluster(access);
-  for (const deadline = performance.now() + START_LIMIT_MS; !outcome; await sleep(50)) {
-    signal.throwIfAborted();
-    if ((await cluster.brokers().catch(() => [])).length > 0) return;
-    if (performance.now() > deadline) outcome = `was not serving after ${START_LIMIT_MS / 1000} s`;
+/** It starts with a letter, or Kafka's tools could take it for a flag. */
+export function newClusterId(): string {
+  return `c${randomBytes(15).toString("base64url")}A`;
+}
+
+export async function placeNodes(count: number, listenerNames: readonly string[], dir: string): Promise<NodePlace[]> {
+  const freeListener = async (): Promise<Listener> => {
+    const address = { host: LOOPBACK, port: await getPort({ host: LOOPBACK }) };
+    return { bind: address, advertised: address };
+  };
+  const places: NodePlace[] = [];
+  for (let id = 1; id <= count; id++) {
+    const listeners: NodePlace["listeners"] = {};
+    for (const name of listenerNames) listeners[name] = await freeListener();
+    const controller = id <= controllersAmong(count) ? await freeListener() : undefined;
+    places.push({ id, dataDir: join(dir, `node-${id}`, "data"), listeners, controller });
   }
-  throw new Failure("broken", `Kafka would not start: it ${outcome}.${service.log.quote()}\n${remedy}`);
+  return places;
+}
+
+export function accessThrough(listenerName: string, places: readonly NodePlace[]): Access {
+  return { brokers: places.map(({ listeners }) => listeners[listenerName]!.advertised) };
+}
+
+/** Until every node knows of all the others, so that a topic is spread over all, whichever of them is asked. */
+export async function untilServing(nodes: readonly BrokerNode[], access: Access, signal: AbortSignal): Promise<void> {
+  let failed: { node: BrokerNode; outcome: string } | undefined;
+  for (const node of nodes) {
+    node.service.onCrash(({ description }) => {
+      failed ??= { node, outcome: description };
+    });
+  }
+  const deadline = performance.now() + START_LIMIT_MS;
+  for (const [index, node] of nodes.entries()) {
+    using cluster = new Cluster({ brokers: [access.brokers[index]!] });
+    while (!failed && (await cluster.brokers().catch(() => [])).length < nodes.length) {
+      await sleep(50);
+      signal.throwIfAborted();
+      if (performance.now() > deadline) failed = { node, outcome: `was not serving after ${START_LIMIT_MS / 1000} s` };
+    }
+  }
+  if (!failed) return;
+  const { node, outcome } = failed;
+  const who = nodes.length > 1 ? `node ${node.id}` : "it";
+  throw new Failure("broken", `Kafka would not start: ${who} ${outcome}.${node.service.log.quote()}\n${START_REMEDY}`);
 }

@@ -1,0 +1,44 @@
+export interface Address {
+  host: string;
+  port: number;
+}
+
+/** Every store has been opened and turned into PEM by now, so a bad one is found before anything starts. */
+export interface Tls {
+  /** Node's own authorities when absent. */
+  ca?: string[];
+  identity?: { key: string; cert: string };
+  verifyChain: boolean;
+  verifyHost: boolean;
+}
+
+export interface PasswordLogin {
+  mechanism: "PLAIN" | "SCRAM-SHA-256" | "SCRAM-SHA-512";
+  username: string;
+  password: string;
+}
+
+export interface TokenLogin {
+  mechanism: "OAUTHBEARER";
+  /** An http or https endpoint that takes client credentials, or a file that holds a token. */
+  endpoint: string;
+  endpointCa?: string[];
+  clientId?: string;
+  clientSecret?: string;
+  scope?: string;
+  extensions: Record<string, string>;
+}
+
+export interface Security {
+  tls?: Tls;
+  sasl?: PasswordLogin | TokenLogin;
+}
+
+/** All that it takes to reach a cluster. Plain data, so that a thread can be handed it. It is never stored or shown. */
+export interface Access extends Security {
+  brokers: Address[];
+}
+
+export function formatAddress({ host, port }: Address): string {
+  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+}

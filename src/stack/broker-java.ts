@@ -1,0 +1,59 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stringify } from "dot-properties";
+import { Failure } from "../failure/failure.js";
+import { resolveJars, type Startup } from "./jars.js";
+import { findJava, type Java } from "./java.js";
+import { type Launch, runToEnd } from "./service.js";
+
+const LOGGING = "org.apache.logging.log4j:log4j-slf4j-impl:2.25.5";
+
+/** Kafka's own start script's choices. A fixed heap never pauses to grow. */
+const JVM_OPTIONS = ["-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:MaxGCPauseMillis=20", "-XX:+ExitOnOutOfMemoryError"];
+
+export const START_REMEDY = "Check kafka.version and kafka.config.";
+
+export interface JavaKafka {
+  java: Java;
+  jars: string;
+}
+
+export async function fetchKafka(version: string, startup: Startup): Promise<JavaKafka> {
+  const java = await findJava();
+  if (java.major < 17) {
+    throw new Failure(
+      "broken",
+      `Kafka needs Java 17 or later, and this is ${java.runtime.version}.\n` +
+        "Point JAVA_HOME at a newer JDK. The pipeline can keep the old one, through pipeline.java.",
+    );
+  }
+  return {
+    java,
+    jars: await resolveJars(`Kafka ${version}`, [`org.apache.kafka:kafka_2.13:${version}`, LOGGING], startup),
+  };
+}
+
+/** Formats a node's storage, and says how to start it: now, or again after a stop. `dir` is the node's alone. */
+export async function formatNode(
+  { java, jars }: JavaKafka,
+  clusterId: string,
+  settings: Record<string, string>,
+  dir: string,
+  signal: AbortSignal,
+): Promise<Launch> {
+  mkdirSync(dir, { recursive: true });
+  const configPath = join(dir, "server.properties");
+  writeFileSync(configPath, stringify(settings, { lineWidth: null }), { mode: 0o600 });
+  const jvm = [
+    java.program,
+    `-Djava.io.tmpdir=${dir}`,
+    "-XX:-UsePerfData",
+    "-Dlog4j2.level=WARN",
+    "-cp",
+    join(jars, "*"),
+  ];
+  const format = ["-XX:TieredStopAtLevel=1", "kafka.tools.StorageTool", "format", "-t", clusterId, "-c", configPath];
+  const place = { cwd: dir, logPath: join(dir, "broker.log") };
+  await runToEnd({ command: [...jvm, ...format], ...place }, signal, "Kafka would not start", START_REMEDY);
+  return { command: [...jvm, ...JVM_OPTIONS, "kafka.Kafka", configPath], ...place };
+}
