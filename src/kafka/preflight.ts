@@ -39,7 +39,12 @@ export async function preflight(access: Access, topic: string, need: "read" | "r
 }
 
 /** Only a fetch shows whether Read is granted. It asks at the end of each partition, and looks at no record. */
-async function fetchFromLeaders(cluster: Cluster, topic: string, { partitions }: TopicLayout, ends: Map<number, number>): Promise<void> {
+async function fetchFromLeaders(
+  cluster: Cluster,
+  topic: string,
+  { partitions }: TopicLayout,
+  ends: Map<number, number>,
+): Promise<void> {
   const fetchFrom = async (leader: Address): Promise<void> => {
     const positions = partitions
       .filter((each) => each.leader === leader)

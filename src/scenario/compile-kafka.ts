@@ -47,7 +47,10 @@ function compileOwn(kafka: Scenario["kafka"], source: Source): OwnKafka {
   return { kind: "own", version, nodes, partitions, replicas, roundTripMs, config, topic, inputTopic };
 }
 
-function compileExisting({ brokers, properties, topic, inputTopic, ...own }: Scenario["kafka"], source: Source): ExistingKafka {
+function compileExisting(
+  { brokers, properties, topic, inputTopic, ...own }: Scenario["kafka"],
+  source: Source,
+): ExistingKafka {
   const other = brokers === undefined ? "kafka.properties" : "kafka.brokers";
   for (const key of Object.keys(own)) {
     source.report(["kafka", key], `is for a broker that Tailmark starts. Remove it, or remove ${other}.`, "key");

@@ -43,7 +43,8 @@ export async function formatNode(
 ): Promise<Launch> {
   mkdirSync(dir, { recursive: true });
   const configPath = join(dir, "server.properties");
-  writeFileSync(configPath, stringify(settings, { lineWidth: null }), { mode: 0o600 });
+  // Kafka reads this file as Latin-1, and `stringify` escapes only what that lacks.
+  writeFileSync(configPath, stringify(settings, { lineWidth: null }), { mode: 0o600, encoding: "latin1" });
   const jvm = [
     java.program,
     `-Djava.io.tmpdir=${dir}`,
