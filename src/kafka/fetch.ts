@@ -37,6 +37,10 @@ export interface FetchResponse {
   partitions: FetchedPartition[];
 }
 
+export function speaksOurFetch({ apiKey, maxVersion }: { apiKey: number; maxVersion: number }): boolean {
+  return apiKey === FETCH && maxVersion >= VERSION;
+}
+
 export function readInt64(buffer: Buffer, at: number): number {
   return buffer.readInt32BE(at) * 2 ** 32 + buffer.readUInt32BE(at + 4);
 }

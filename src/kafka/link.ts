@@ -48,7 +48,7 @@ interface Exchange {
  */
 export class Link implements Disposable {
   /** How long, in all, requests have been held back while the session was renewed. That is the harness's delay. */
-  heldMs = 0;
+  heldUs = 0;
 
   private socket: Socket | undefined;
   private stage: Stage = "connecting";
@@ -158,7 +158,7 @@ export class Link implements Disposable {
     this.held = held;
     const beganMs = performance.now();
     await this.logIn(EXCHANGE_TIMEOUT_MS);
-    this.heldMs += performance.now() - beganMs;
+    this.heldUs += Math.ceil((performance.now() - beganMs) * 1000);
     this.held = undefined;
     for (const exchange of held) this.send(exchange);
   }
@@ -179,7 +179,7 @@ export class Link implements Disposable {
     const frames = new Frames((frame) => {
       const exchange = this.sent.shift();
       if (this.sent.length > 0) this.silence.refresh();
-      exchange?.answer!(frame);
+      exchange?.answer?.(frame);
     });
     const callback = (bytes: number): boolean => {
       try {

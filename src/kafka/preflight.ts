@@ -12,7 +12,8 @@ import {
   UnreachableError,
 } from "./errors.js";
 import { explain } from "./explain.js";
-import { decodeFetch, encodeFetch } from "./fetch.js";
+import { decodeFetch, encodeFetch, speaksOurFetch } from "./fetch.js";
+import { NotKafkaError } from "./frames.js";
 import { Link } from "./link.js";
 import { clientCertificateFailure } from "./socket.js";
 
@@ -50,6 +51,10 @@ async function fetchFromLeaders(
       .filter((each) => each.leader === leader)
       .map(({ partition }) => ({ partition, offset: ends.get(partition)! }));
     using link = await cluster.connect(leader);
+    const { apiVersions } = await link.call("apiVersions", {});
+    if (!apiVersions.some(speaksOurFetch)) {
+      throw new Failure("broken", `${formatAddress(leader)} is too old a broker.\nTailmark reads Kafka 2.2 and later.`);
+    }
     for (const { errorCode } of (await link.exchange(encodeFetch(topic, positions, 0), decodeFetch)).partitions) {
       if (errorCode === TOPIC_AUTHORIZATION_FAILED) throw notAllowed(topic, "Read");
       if (errorCode !== 0) throw new BrokerError(errorCode);
@@ -85,7 +90,11 @@ async function diagnose({ address, stage, cause }: UnreachableError, { tls, sasl
     }
   }
   if (hungUp && stage !== "talking") {
-    if (tls && stage === "greeting") return clientCertificateFailure(address, tls);
+    if (tls && stage === "greeting" && !(cause instanceof NotKafkaError)) {
+      // The alert that would say so can be lost as the connection closes.
+      const likeliest = clientCertificateFailure(address, tls).message;
+      return new Failure("broken", `${likeliest} If that is in order, check that a broker is behind this port.`);
+    }
     if (tls && (await speaks(address, {}))) {
       return new Failure("broken", `${at} does not speak TLS: it is a plaintext port.\n${mend(`${prefix}PLAINTEXT`)}`);
     }

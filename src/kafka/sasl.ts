@@ -78,7 +78,7 @@ function refused(login: PasswordLogin | TokenLogin, address: Address, detail: st
           "Check the scope and extensions in kafka.properties, and that the cluster trusts the issuer.",
         ]
       : [
-          `the user name or password (${login.mechanism})`,
+          `the user name or password for ${login.mechanism}`,
           "Check both in kafka.properties, and that the user exists for this mechanism.",
         ];
   return new Failure("broken", `${formatAddress(address)} refused ${what}. It said: ${detail ?? "nothing"}\n${remedy}`);

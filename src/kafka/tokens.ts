@@ -48,7 +48,7 @@ async function obtain(login: TokenLogin, old: Token | undefined): Promise<Token>
       if (performance.now() + RETRY_MS < deadline) continue;
       throw new Failure(
         "broken",
-        `Cannot get a token from ${shown}: ${reasonOf(error)}.\n` +
+        `Cannot get a token from ${shown} for the login: ${reasonOf(error)}.\n` +
           "Check sasl.oauthbearer.token.endpoint.url in kafka.properties. A private authority for it goes in " +
           "https.ca.location, or in NODE_EXTRA_CA_CERTS.",
       );
@@ -66,7 +66,9 @@ async function ask({ endpoint, endpointCa, clientId, clientSecret, scope }: Toke
     agent: false,
     timeout: PATIENCE_MS,
   });
-  request.on("timeout", () => request.destroy(new Error(`no answer in ${PATIENCE_MS / 1000} s`))).on("error", () => {});
+  request
+    .on("timeout", () => request.destroy(new Error(`it gave no answer in ${PATIENCE_MS / 1000} s`)))
+    .on("error", () => {});
   request.end(String(new URLSearchParams({ grant_type: "client_credentials", ...(scope && { scope }) })));
   const [response] = (await once(request, "response")) as [IncomingMessage];
   const answer = Object(await json(response).catch(() => ({}))) as Record<string, unknown>;
@@ -81,7 +83,7 @@ async function ask({ endpoint, endpointCa, clientId, clientSecret, scope }: Toke
     : "";
   throw new Failure(
     "broken",
-    `${shown} gave no token (status ${status}${code}).\n` +
+    `"${shown}" gave no token, but status ${status}${code}.\n` +
       "Check the endpoint, client id, client secret and scope in kafka.properties.",
   );
 }

@@ -71,11 +71,11 @@ export class BrokerPoll implements Disposable {
     const request = encodeFetch(topic, this.cursors, this.turn++ % this.cursors.length);
     const sentUs = clock();
     const stalledBeforeUs = stalls.observe(sentUs);
-    const heldBeforeMs = link.heldMs;
+    const heldBeforeUs = link.heldUs;
     return link.exchange(request, (frame) => {
       const arrivedUs = clock();
       const mutedUs = Math.max(0, Math.min(arrivedUs, this.mutedUntilUs) - sentUs);
-      const loginUs = (link.heldMs - heldBeforeMs) * 1000;
+      const loginUs = link.heldUs - heldBeforeUs;
       const heldUpUs = stalls.observe(arrivedUs) - stalledBeforeUs + mutedUs + loginUs;
       const { throttleMs, partitions } = decodeFetch(frame);
       this.mutedUntilUs = arrivedUs + throttleMs * 1000;

@@ -121,7 +121,8 @@ function compileLogin(properties: ClientProperties): Security["sasl"] {
   const password = option("password") ?? properties.get("sasl.password");
   if (!username || !password) {
     throw new Error(
-      `${mechanism} needs a user name and a password. Set sasl.jaas.config, or sasl.username and sasl.password.`,
+      `${mechanism} needs a user name and a password. Set sasl.username and sasl.password, or sasl.jaas.config, ` +
+        "ending each of its lines but the last with a backslash.",
     );
   }
   return { mechanism, username, password };

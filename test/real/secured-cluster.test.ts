@@ -5,6 +5,7 @@ import getPort from "get-port";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Cluster } from "#dist/kafka/cluster.js";
 import { decodeFetch, encodeFetch } from "#dist/kafka/fetch.js";
+import { Secrets } from "#dist/record/secrets.js";
 import { startRig } from "#dist/run/rig.js";
 import { loadPlan } from "#dist/scenario/compile.js";
 import { KEY_PASSWORD, STORE_PASSWORD } from "../support/certificates.js";
@@ -184,7 +185,7 @@ describe("a mistake is named with its remedy, and without a secret", () => {
     [
       "a wrong client secret",
       async () => tokenFile(kafka, (await tokenIssuer(kafka.pem)).url, wrong.password),
-      /gave no token \(status 401, invalid_client\)/,
+      /gave no token, but status 401, invalid_client/,
     ],
     [
       "an expired token",
@@ -195,6 +196,7 @@ describe("a mistake is named with its remedy, and without a secret", () => {
     const { message } = await enter(await properties()).catch((error) => error);
     expect(message).toMatch(expected);
     expect(message).not.toMatch(/s3cret|pa55|MII/);
+    expect(new Secrets().mask(message)).toBe(message);
   });
 
   test("a missing permission, and a missing topic", async () => {
@@ -235,5 +237,5 @@ test("exchanges under way keep their order, on one connection, while its session
   };
   await Promise.all(Array.from({ length: 5 }, keepAsking));
   expect(answered).toEqual(asked);
-  expect(link.heldMs).toBeGreaterThan(0);
+  expect(link.heldUs).toBeGreaterThan(0);
 });
