@@ -20,7 +20,8 @@ type JaasOption = (...names: string[]) => string | undefined;
 /** Takes Java's keys and librdkafka's alike. No error quotes a secret. */
 export function compileSecurity(properties: ClientProperties): Security {
   const protocol = properties.get("security.protocol")?.toUpperCase() ?? "PLAINTEXT";
-  if (!PROTOCOLS.includes(protocol)) throw new Error(`security.protocol is not known. ${suggest(protocol, PROTOCOLS)}`);
+  if (!PROTOCOLS.includes(protocol))
+    throw new Error(`security.protocol=${protocol.split(/\s/)[0]} is not known. ${suggest(protocol, PROTOCOLS)}`);
   return {
     ...(protocol.startsWith("SASL") && { sasl: compileLogin(properties) }),
     ...(protocol.endsWith("SSL") && { tls: compileTls(properties) }),

@@ -33,7 +33,14 @@ test("a user with only Read and Describe measures three SASL_SSL nodes, and leav
   const properties = `bootstrap.servers=${kafka.address("LOGIN")}\nsecurity.protocol=SASL_SSL\n${stores}sasl.mechanism=SCRAM-SHA-512\nsasl.jaas.config=${jaas}\ngroup.id=theirs\n`;
   const topic = await kafka.topic();
   // A pipeline that prints the passwords, with nothing to say what they are.
-  const chatty = ["sh", "-c", 'echo "I know $1 and $2"; shift 2; exec "$@"', "sh", PASSWORD, STORE_PASSWORD];
+  const chatty = [
+    "sh",
+    "-c",
+    'printf "I know %s and %s." "$1" "$2"; shift 2; exec "$@"',
+    "sh",
+    PASSWORD,
+    STORE_PASSWORD,
+  ];
   const { done, filesIn } = start(properties, topic, steady(1000, "3s", { files: 6 }), {
     pipeline: { command: [...chatty, ...shipper().command] },
   });
