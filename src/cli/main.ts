@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { EXIT, Failure } from "../failure/failure.js";
+import { initCommand } from "./init.js";
 import { runCommand } from "./run.js";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
@@ -22,6 +23,7 @@ Examples:
 Exit codes: 0 pass, 1 fail, 2 bad usage or scenario, 3 inconclusive,
 4 something would not start or broke, 130 interrupted.`,
   );
+initCommand(program);
 runCommand(program);
 
 // A closed pipe or terminal must not end a run before it is stored.
