@@ -2,10 +2,15 @@ import { parseLines } from "dot-properties";
 import { suggest } from "../failure/nearest.js";
 import type { ConfigFile } from "../record/setup.js";
 
-/** Flume runs the agent that it is told to, and with a wrong name it idles without a word. */
-export function chooseAgent({ name, text }: ConfigFile, wanted: string | undefined): string {
+export function agentsIn({ text }: ConfigFile): string[] {
   const keys = parseLines(text).flatMap((line) => (Array.isArray(line) ? line[0]! : []));
-  const agents = [...new Set(keys.flatMap((key) => /^([^.]+)\.channels$/.exec(key)?.[1] ?? []))];
+  return [...new Set(keys.flatMap((key) => /^([^.]+)\.channels$/.exec(key)?.[1] ?? []))];
+}
+
+/** Flume runs the agent that it is told to, and with a wrong name it idles without a word. */
+export function chooseAgent(file: ConfigFile, wanted: string | undefined): string {
+  const { name } = file;
+  const agents = agentsIn(file);
   if (agents.length === 0) {
     throw new Error(`The file ${name} defines no Flume agent: it has no line such as "agent.channels = memory".`);
   }

@@ -1,13 +1,19 @@
 import { join } from "node:path";
+import { messageOf } from "../failure/failure.js";
 import type { ConfigFile } from "../record/setup.js";
 import type { ProcessSpec } from "../scenario/plan-pipeline.js";
 import type { Startup } from "../stack/jars.js";
 import { Owned } from "../stack/owned.js";
-import { prepareProcess, type SharedValues } from "../stack/pipeline-process.js";
-import { type Service, startService } from "../stack/service.js";
+import { prepareProcess, runWithin, type SharedValues } from "../stack/pipeline-process.js";
+import { type Launch, type Service, startService } from "../stack/service.js";
 import type { Prepared } from "./host.js";
+import { openLinks } from "./links.js";
 
 const REFUSAL_CHECK_MS = 1000;
+const HOOK_LIMIT_MS = 5 * 60_000;
+
+/** A plan's notes are the same in every repeat, and are shown once. */
+const announced = new WeakSet<ProcessSpec>();
 
 /** The processes under test on this machine, for one repeat. `fail` hears of any that exits or drops a component. */
 export class Pipeline implements AsyncDisposable {
@@ -22,12 +28,25 @@ export class Pipeline implements AsyncDisposable {
   async start(specs: readonly ProcessSpec[], shared: SharedValues, dir: string): Promise<Prepared> {
     const { owned, startup } = this;
     const prepared: Prepared = { pipeline: [], files: [] };
+    for (const spec of specs.filter((each) => !announced.has(each))) {
+      announced.add(spec);
+      for (const note of spec.notes) startup.note(note);
+    }
+    const { values } = owned.use(await openLinks(specs, shared));
     for (const spec of specs) {
-      const { setup, rendered, launch } = await prepareProcess(spec, shared, join(dir, spec.name), startup);
+      const { setup, rendered, launch, hooks } = await prepareProcess(
+        spec,
+        shared,
+        join(dir, spec.name),
+        startup,
+        values,
+      );
       prepared.pipeline.push(setup);
       prepared.files.push(...rendered.map(({ name, text }) => ({ name: join("configs", spec.name, name), text })));
+      owned.defer(() => this.runAfter(spec, hooks.after));
+      for (const hook of hooks.before) await runHook(hook, `before ${spec.name}`, startup.signal);
       if (!launch) continue;
-      startup.note(`Starting ${[spec.name, spec.version].join(" ").trim()}.`);
+      startup.note(`Starting ${[spec.name, setup.version].join(" ").trim()}.`);
       const service = owned.use(await startService(launch));
       service.onCrash(({ code, description }) => {
         const remedy = code === 0 ? "It must stay in the foreground until it is stopped." : "Mend that, and run again.";
@@ -68,4 +87,17 @@ export class Pipeline implements AsyncDisposable {
   [Symbol.asyncDispose](): Promise<void> {
     return this.owned.disposeAsync();
   }
+
+  /** They tidy up, so each runs however the repeat ended, and one that fails does not cost the measurement. */
+  private async runAfter({ name }: ProcessSpec, hooks: Launch[]): Promise<void> {
+    for (const hook of hooks) {
+      await runHook(hook, `after ${name}`, new AbortController().signal).catch((error: unknown) =>
+        this.startup.note(messageOf(error)),
+      );
+    }
+  }
+}
+
+function runHook(hook: Launch, when: string, signal: AbortSignal): Promise<void> {
+  return runWithin(HOOK_LIMIT_MS, hook, signal, `The command ${when} (${hook.command[0]}) failed`);
 }

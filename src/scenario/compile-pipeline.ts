@@ -1,125 +1,125 @@
-import { basename } from "node:path";
 import { suggest } from "../failure/nearest.js";
-import { chooseAgent } from "../flume/agents.js";
-import type { ConfigFile } from "../record/setup.js";
+import type { Bench } from "../flume/adoption.js";
+import { adoptFlume, openFlume } from "./compile-flume.js";
+import { compileInput } from "./compile-input.js";
+import { compileWorkload } from "./compile-load.js";
+import { type Context, compileProcess, type Draft } from "./compile-process.js";
 import { asList } from "./fields.js";
-import type { Path } from "./overrides.js";
-import type { ProcessSpec } from "./plan-pipeline.js";
-import { loadPreset, type Preset } from "./presets.js";
-import { parseDurationMs } from "./quantities.js";
+import { regexOfFiles, shareFiles } from "./file-shares.js";
+import type { Plan } from "./plan.js";
+import { type ProcessSpec, placeholdersOf } from "./plan-pipeline.js";
 import type { Scenario } from "./schema.js";
-import type { ProcessEntry } from "./schema-pipeline.js";
 import type { Source } from "./source.js";
-import { fill, placeholdersIn, RUN_VALUES } from "./templates.js";
-import { readTextFile } from "./text-file.js";
-import { userPath } from "./user-path.js";
+import { isRunValue, placeholdersIn, TOPIC_NAME } from "./templates.js";
 
-const STOP_GRACE = "2s";
+const FILE_VALUES = ["logDir", "logGlob", "logRegex", "logFile", "n"];
 
-interface Context {
-  vars: Record<string, string>;
-  usedVars: Set<string>;
-  baseDir: string;
-  source: Source;
-}
+type Load = Pick<Plan, "streams" | "input">;
 
 /** Presets, commands and external pipelines all become the same list of processes. */
-export function compilePipeline(scenario: Scenario, baseDir: string, source: Source): ProcessSpec[] {
-  const { pipeline, vars, load } = scenario;
-  const usedVars = new Set(placeholdersIn(`${load.dir} ${load.fileName}`));
+export function compilePipeline(
+  scenario: Scenario,
+  baseDir: string,
+  source: Source,
+  { streams, input }: Load = compileInput(scenario, compileWorkload(scenario, source), baseDir, source),
+): ProcessSpec[] {
+  const { pipeline, load } = scenario;
   const entries = asList(pipeline);
-  if (entries.length === 0 && load.into === "files")
+  if (entries.length === 0 && load.into === "files") {
     source.report(["pipeline"], "is missing. Start with: pipeline: { use: flume }");
-  const specs = entries.flatMap((entry, index) => {
-    const path = Array.isArray(pipeline) ? ["pipeline", index] : ["pipeline"];
-    return compileProcess(entry, path, { vars, usedVars, baseDir, source }) ?? [];
-  });
-  for (const name of Object.keys(vars)) {
-    if (RUN_VALUES.some((reserved) => reserved === name)) {
-      source.report(["vars", name], "is a name that Tailmark fills itself. Choose another.", "key");
-    } else if (specs.length === entries.length && !usedVars.has(name) && source.isOverridden(["vars", name])) {
-      source.report(["vars", name], `is used nowhere, so it would change nothing. ${suggest(name, [...usedVars])}`);
-    }
   }
-  // A name is a folder, so two processes of one kind are numbered.
-  return specs.map((spec, index) =>
-    specs.some((other) => other !== spec && other.name === spec.name)
-      ? { ...spec, name: `${spec.name}-${index + 1}` }
-      : spec,
-  );
+  // A spare topic's name is filled in last, since adoption would take it for one of production's.
+  const vars = Object.fromEntries(Object.entries(scenario.vars).filter(([name]) => !TOPIC_NAME.test(name)));
+  const context: Context = { vars, usedVars: new Set(placeholdersIn(`${load.dir} ${load.fileName}`)), baseDir, source };
+  const drafts = entries.flatMap((entry, index) => {
+    const draft = compileProcess(entry, Array.isArray(pipeline) ? ["pipeline", index] : ["pipeline"], context);
+    return draft && (draft.preset?.dialect !== "flume" || openFlume(draft, context)) ? draft : [];
+  });
+  if (drafts.length < entries.length) return drafts.map(({ spec }) => spec);
+
+  numberNamesakes(drafts.map(({ spec }) => spec));
+  if (input.kind === "files") shareFiles(drafts, streams, input, source);
+  adoptFlume(drafts, benchOf(scenario, { streams, input }), context);
+  for (const draft of drafts) {
+    checkOwnConfig(draft, source);
+    checkPlaceholders(draft, scenario, context);
+  }
+  checkVars(scenario, context);
+  return drafts.map(({ spec }) => spec);
 }
 
-function compileProcess(entry: ProcessEntry, path: Path, context: Context): ProcessSpec | undefined {
-  const { source, baseDir } = context;
-  const { use, command, external } = entry;
-  if ([use, command, external].filter(Boolean).length !== 1) {
-    source.report(path, "needs exactly one of: use, command, external.");
-    return undefined;
+/** A name is a folder, so two processes of one kind are numbered. */
+function numberNamesakes(specs: ProcessSpec[]): void {
+  const names = specs.map(({ name }) => name);
+  for (const [index, spec] of specs.entries()) {
+    if (names.indexOf(spec.name) !== names.lastIndexOf(spec.name)) spec.name += `-${index + 1}`;
   }
-  const preset = use ? source.attempt([...path, "use"], () => loadPreset(use, baseDir)) : undefined;
-  if (use && !preset) return undefined;
-  if (entry.agent && !preset?.dialect) source.report([...path, "agent"], "is only for a Flume config.", "key");
-  const configs = source.attempt([...path, "config"], () => readConfigs(entry, preset, baseDir));
-  if (!configs) return undefined;
+}
 
-  const version = entry.version ?? preset?.version;
-  const name = entry.name ?? preset?.name ?? (command ? basename(command[0]!).replace(/[^\w.-]/g, "") : "external");
-  if (external) {
-    for (const key of (["java", "javaOptions", "env"] as const).filter((each) => entry[each] !== undefined)) {
-      source.report([...path, key], "cannot reach a pipeline that is already running. Remove it.", "key");
-    }
-    return { name, version, command: [], env: {}, configs, refusals: [], stopGraceMs: 0 };
-  }
-
-  const values: Record<string, string> = { ...preset?.vars, ...(version && { version }), ...context.vars };
-  const render = (key: string, template: string, where = ""): string =>
-    source.attempt([...path, key], () => fillVars(template, values, context.usedVars, where)) ?? "";
-  const rendered = configs.map((file) => ({ name: file.name, text: render("config", file.text, file.name) }));
-  if (preset?.dialect === "flume") {
-    values.agent = source.attempt([...path, "config"], () => chooseAgent(rendered[0]!, entry.agent)) ?? "";
-  }
-  const argv = (command ?? preset!.command).map((word) => render("command", word));
-  // A list gives each option whole; a single string is split as a shell would split it.
-  const ownOptions =
-    typeof entry.javaOptions === "string" ? entry.javaOptions.trim().split(/\s+(?=-)/) : entry.javaOptions;
-  const options = [...(preset?.javaOptions ?? []), ...(ownOptions ?? [])].map((word) => render("javaOptions", word));
-  const home = entry.java && userPath(baseDir, render("java", entry.java));
-  const jars = (preset?.jars ?? []).map((jar) => render("version", jar));
-  const isJvm = Boolean(home) || options.length > 0 || argv[0] === "{{java}}";
-  const env = Object.entries({ ...preset?.env, ...entry.env }).map(([key, value]) => [key, render("env", value)]);
+function benchOf({ kafka, load }: Scenario, { streams, input }: Load): Bench {
+  const files = input.kind === "files" ? input : undefined;
   return {
-    name,
-    version,
-    command: argv,
-    cwd: preset ? undefined : baseDir,
-    env: Object.fromEntries(env),
-    configs: rendered,
-    jvm: isJvm ? { home, options, jars } : undefined,
-    refusals: preset?.refusals ?? [],
-    stopGraceMs: parseDurationMs(preset?.stopGrace ?? STOP_GRACE),
+    input: files ? (files.spoolEveryMs ? "spool" : "files") : "kafka",
+    ownsKafka: kafka.brokers === undefined,
+    ownsLogDir: files?.dir === undefined,
+    declaresFilter: load.filtered !== undefined,
+    regexOf: (numbers) =>
+      regexOfFiles(
+        numbers.map((n) => streams[n - 1]!),
+        files!,
+      ),
   };
 }
 
-function readConfigs(entry: ProcessEntry, preset: Preset | undefined, baseDir: string): ConfigFile[] {
-  const own = asList(entry.config).map((file) => userPath(baseDir, file));
-  const paths = own.length > 0 || !preset ? own : asList(preset.config).map((file) => userPath(preset.dir, file));
-  const names = paths.map((path) => basename(path));
-  const repeated = names.find((name, index) => names.indexOf(name) < index);
-  if (repeated) throw new Error(`has two files called ${repeated}, and they are rendered into one folder. Rename one.`);
-  return paths.map((path, index) => ({ name: names[index]!, text: readTextFile(path) }));
+/** Only Flume's config is adopted. Another shipper's that has no placeholder at all is most likely production's. */
+function checkOwnConfig({ entry, preset, adoption, spec, path }: Draft, source: Source): void {
+  if (!preset || adoption) return;
+  const allowed = asList(entry.allow);
+  if (allowed.some((each) => each !== "config")) source.report([...path, "allow"], 'can name only "config" here.');
+  if (!entry.config || allowed.length > 0 || spec.configs.some(({ text }) => placeholdersIn(text).length > 0)) return;
+  source.report(
+    [...path, "config"],
+    `has no placeholder, so ${preset.name} would read and write wherever it says. ` +
+      "Put {{logGlob}}, {{brokers}}, {{topic}} and {{workDir}} in a copy, or add allow: [config].",
+  );
 }
 
-/** Fills what the scenario knows. Whatever is left must be something that the run will fill. */
-function fillVars(template: string, values: Record<string, string>, used: Set<string>, fileName: string): string {
-  const runValues: readonly string[] = RUN_VALUES;
-  for (const name of placeholdersIn(template)) if (Object.hasOwn(values, name)) used.add(name);
-  const filled = fill(template, values);
-  const unknown = placeholdersIn(filled).find((name) => !runValues.includes(name));
-  if (!unknown) return filled;
-  const line = filled.slice(0, filled.indexOf(`{{${unknown}}}`)).split("\n").length;
-  throw new Error(
-    `Unknown placeholder {{${unknown}}}${fileName && ` on line ${line} of ${fileName}`}. ` +
-      `${suggest(unknown, [...runValues, ...Object.keys(values)])} ` +
-      `Your own go under vars; for the shipper's own, write {{ ${unknown} }} with spaces.`,
-  );
+function checkPlaceholders({ path, spec, adoption }: Draft, { load, kafka, vars }: Scenario, context: Context): void {
+  const report = (message: string): void => context.source.report(path, message);
+  // What was refused has been reported in better words.
+  if (adoption?.refusals.length) return;
+  for (const name of placeholdersOf(spec)) {
+    if (load.into === "kafka" && FILE_VALUES.includes(name)) report(`uses {{${name}}}, but load.into is kafka.`);
+    if (load.into === "files" && name === "inputTopic") report("uses {{inputTopic}}, which needs load.into: kafka.");
+    if (load.spool && name === "logFile") report("uses {{logFile}}, but the files of a spool have no fixed names.");
+    if (adoption && name === "logFile" && spec.share.files.length > 1) {
+      report("uses {{logFile}}, which in a Flume config can stand for only one file. Set load.files to 1.");
+    }
+    if (!TOPIC_NAME.test(name)) continue;
+    const spare = vars[name];
+    context.usedVars.add(name);
+    if (spare === undefined && kafka.brokers) {
+      report(
+        `passes lines through {{${name}}}, and Tailmark creates no topic on your cluster. Name a spare one: vars: { ${name}: NAME }.`,
+      );
+    } else if (spare !== undefined) {
+      if (!kafka.brokers || spare === kafka.topic || spare === kafka.inputTopic) {
+        context.source.report(
+          ["vars", name],
+          "must be a spare topic of an existing cluster, with no other part in the run.",
+        );
+      }
+      spec.spareTopics = { ...spec.spareTopics, [name]: spare };
+    }
+  }
+}
+
+function checkVars({ vars }: Scenario, { usedVars, source }: Context): void {
+  for (const name of Object.keys(vars)) {
+    if (isRunValue(name) && !TOPIC_NAME.test(name)) {
+      source.report(["vars", name], "is a name that Tailmark fills itself. Choose another.", "key");
+    } else if (!usedVars.has(name) && source.isOverridden(["vars", name])) {
+      source.report(["vars", name], `is used nowhere, so it would change nothing. ${suggest(name, [...usedVars])}`);
+    }
+  }
 }

@@ -38,7 +38,7 @@ export function parsed<T>(parse: (text: string) => T): Field<T> {
 }
 
 export const text: Field<string> = parsed((input) => input);
-export const flag: Field<boolean> = parsed(parseBoolean);
+export const flag: Field<boolean> = parsed(parseBoolean).meta({ examples: [true, false] });
 
 function within(value: number, least: number, most: number, format: (value: number) => string): number {
   if (value < least || value > most) throw new Error(`must be from ${format(least)} to ${format(most)}.`);
@@ -87,7 +87,7 @@ export function choice<const T extends string>(...choices: T[]): Field<T> {
     const chosen = choices.find((each) => each.toLowerCase() === input.toLowerCase());
     if (!chosen) throw new Error(`"${input}" is not known. ${suggest(input, choices)}`);
     return chosen;
-  }).meta({ examples: choices });
+  }).meta({ enum: choices });
 }
 
 export function list<T extends z.ZodType>(item: T): z.ZodArray<T> {
@@ -98,13 +98,18 @@ export function map<T extends z.ZodType>(value: T): z.ZodType<Record<string, z.o
   return z.preprocess(orEmpty, z.record(z.string(), value, expecting("a map of names to values")));
 }
 
+/** The two forms of each `either`, which zod cannot see. */
+export const FORMS = new WeakMap<z.core.$ZodType, z.ZodType[]>();
+
 /** The form that the input has decides which schema reads it, so that errors are those of that form alone. */
 export function either<A extends z.ZodType, B extends z.ZodType>(
   isFirst: (input: unknown) => boolean,
   first: A,
   second: B,
 ): z.ZodType<z.output<A> | z.output<B>> {
-  return z.unknown().transform((input, context) => {
+  const anyForm = z.unknown();
+  FORMS.set(anyForm, [first, second]);
+  return anyForm.transform((input, context) => {
     const result = (isFirst(input) ? first : second).safeParse(input);
     if (result.success) return result.data;
     context.issues.push(...result.error.issues.map((issue) => ({ ...issue, input }) as z.core.$ZodRawIssue));

@@ -1,17 +1,50 @@
 import type { ConfigFile } from "../record/setup.js";
+import { placeholdersIn } from "./templates.js";
+
+/** The log files that one process follows. */
+export interface FileShare {
+  files: { n: number; name: string }[];
+  /** Present when the share is not all of the files. */
+  only?: { glob: string; regex: string };
+}
 
 /** One process of the pipeline. Its strings still hold the placeholders whose values differ in every repeat. */
 export interface ProcessSpec {
   name: string;
   version?: string;
+  /** They make the program print the version that really runs. */
+  versionArguments?: string[];
   /** Empty for a process that is already running, of which only the configs are recorded. */
   command: string[];
   /** Absent for the process's own scratch folder. */
   cwd?: string;
   env: Record<string, string>;
   configs: ConfigFile[];
-  /** Present when the process is, or starts, a JVM of our choosing. */
-  jvm?: { home?: string; options: string[]; jars: string[] };
+  /** Present when the configs are Java properties. The first holds Kafka clients, with keys under these prefixes. */
+  properties?: { clients: string[] };
+  /** The existing topic that each `{{topic-NAME}}` stands for. Any other is created for the repeat. */
+  spareTopics?: Record<string, string>;
+  /** To be made before it starts. */
+  folders: string[];
+  share: FileShare;
+  /** Present when the process is, or starts, a JVM of our choosing. `classpath` comes before the fetched `jars`. */
+  jvm?: { home?: string; options: string[]; jars: string[]; classpath: string[] };
+  /** Commands to run around each repeat. */
+  hooks: { cwd: string; before: string[][]; after: string[][] };
+  /** For the user to read before it first starts. */
+  notes: string[];
   refusals: string[];
   stopGraceMs: number;
+}
+
+/** The placeholders that a process still needs filled. The configs of one that is already running are only recorded. */
+export function placeholdersOf({ command, env, configs, jvm, hooks }: ProcessSpec): Set<string> {
+  const templates = [
+    ...command,
+    ...Object.values(env),
+    ...(jvm?.options ?? []),
+    ...[...hooks.before, ...hooks.after].flat(),
+    ...(command.length > 0 ? configs.map(({ text }) => text) : []),
+  ];
+  return new Set(templates.flatMap(placeholdersIn));
 }

@@ -6,17 +6,30 @@ export const RUN_VALUES = [
   "logDir",
   "logGlob",
   "logRegex",
+  "logFile",
+  "n",
   "workDir",
   "brokers",
+  "brokerList",
   "topic",
   "inputTopic",
+  "group",
   "config",
+  "configs",
   "configDir",
   "java",
   "classpath",
 ] as const;
 
 export type RunValues = Record<(typeof RUN_VALUES)[number], string>;
+
+/** `{{port-NAME}}` is a free port, and `{{topic-NAME}}` a new topic. All the processes of a repeat share them. */
+export const PORT_NAME = /^port-./;
+export const TOPIC_NAME = /^topic-./;
+
+export function isRunValue(name: string): boolean {
+  return (RUN_VALUES as readonly string[]).includes(name) || PORT_NAME.test(name) || TOPIC_NAME.test(name);
+}
 
 /** Fills the placeholders that `values` has, and leaves the others for a later pass. */
 export function fill(template: string, values: Readonly<Record<string, string>>): string {

@@ -1,64 +1,128 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { Failure } from "../failure/failure.js";
+import { securityLines } from "../flume/client-security.js";
 import type { ConfigFile, ProcessSetup } from "../record/setup.js";
 import type { ProcessSpec } from "../scenario/plan-pipeline.js";
-import { fill, type RunValues } from "../scenario/templates.js";
+import type { RunValues } from "../scenario/templates.js";
 import { resolveJars, type Startup } from "./jars.js";
 import { findJava } from "./java.js";
-import type { Launch } from "./service.js";
+import { Renderer } from "./render.js";
+import { type Launch, runToEnd } from "./service.js";
+import { ServiceLog } from "./service-log.js";
 
 /** What every process of a repeat is told. */
-export type SharedValues = Pick<RunValues, "logDir" | "logGlob" | "logRegex" | "brokers" | "topic" | "inputTopic">;
+export interface SharedValues
+  extends Pick<RunValues, "logDir" | "logGlob" | "logRegex" | "brokers" | "topic" | "inputTopic"> {
+  /** How a Java client gets into a secured cluster. They reach the config on disk, and nothing that is stored. */
+  clientProperties?: Record<string, string>;
+}
 
 export interface PreparedProcess {
   setup: ProcessSetup;
   rendered: ConfigFile[];
   /** Absent for a process that is already running. */
   launch?: Launch;
+  hooks: { before: Launch[]; after: Launch[] };
 }
 
-/** Fetches what a process needs and renders its configs into `workDir`, which is its alone. */
+/**
+ * Fetches what a process needs and renders its configs into `workDir`, which is its alone. `links` has the group,
+ * ports and topics that join it to the other processes.
+ */
 export async function prepareProcess(
   spec: ProcessSpec,
-  shared: SharedValues,
+  { clientProperties = {}, ...shared }: SharedValues,
   workDir: string,
   startup: Startup,
+  links: Record<string, string> = {},
 ): Promise<PreparedProcess> {
   const { name, version, command, env, configs, jvm } = spec;
   const java = jvm && (await findJava(jvm.home));
-  const setup = { name, version, java: java?.runtime, javaOptions: jvm?.options ?? [], command, env, configs };
-  if (command.length === 0) return { setup, rendered: configs };
-
-  const jars = jvm?.jars.length ? await resolveJars(`${name} ${version}`, jvm.jars, startup) : undefined;
+  const jars = jvm?.jars.length ? [join(await resolveJars(`${name} ${version}`, jvm.jars, startup), "*")] : [];
   const configDir = join(workDir, "config");
-  const values: RunValues = {
+  const classpath = [...(jvm?.classpath ?? []), ...jars].join(delimiter);
+  const renderer = new Renderer(spec, {
     ...shared,
+    ...links,
     workDir,
     configDir,
-    config: configs[0] ? join(configDir, configs[0].name) : "",
     java: java?.program ?? "java",
-    classpath: jars ? join(jars, "*") : "",
-  };
-  const render = (template: string): string => fill(template, values);
-  mkdirSync(configDir, { recursive: true });
-  const rendered = configs.map((file) => ({ name: file.name, text: render(file.text) }));
-  for (const file of rendered) writeFileSync(join(configDir, file.name), file.text, { mode: 0o600 });
+    classpath,
+  });
+  const render = (template: string): string => renderer.text(template);
 
-  const [program = "", ...args] = command;
+  for (const dir of [configDir, ...spec.folders.map(render)]) mkdirSync(dir, { recursive: true });
+  const security = securityLines(spec.properties?.clients ?? [], clientProperties);
+  for (const [index, file] of renderer.configs.entries()) {
+    const text = index === 0 && security.length > 0 ? [file.text, "", ...security, ""].join("\n") : file.text;
+    writeFileSync(join(configDir, file.name), text, { mode: 0o600 });
+  }
+
+  const ownEnv = Object.fromEntries(Object.entries(env).map(([key, value]) => [key, render(value)]));
+  const hook = (when: "before" | "after"): Launch[] =>
+    spec.hooks[when].map((words, index) => ({
+      command: renderer.words(words),
+      cwd: spec.hooks.cwd,
+      env: ownEnv,
+      logPath: join(workDir, `${when}-${index + 1}.log`),
+    }));
+  const setup = { name, version, java: java?.runtime, javaOptions: jvm?.options ?? [], command, env, configs };
+  const prepared = { setup, rendered: renderer.configs, hooks: { before: hook("before"), after: hook("after") } };
+  if (command.length === 0) return prepared;
+
+  const [program = "", ...args] = renderer.words(command);
   const options = setup.javaOptions.map(render);
-  const runsJava = program === "{{java}}";
+  const runsJava = command[0] === "{{java}}";
   const launch: Launch = {
-    command: [render(program), ...(runsJava ? options : []), ...args.map(render)],
+    command: [program, ...(runsJava ? options : []), ...args],
     cwd: spec.cwd ?? workDir,
     env: {
       ...(jvm?.home && { JAVA_HOME: jvm.home, PATH: join(jvm.home, "bin") + delimiter + process.env.PATH }),
       ...(!runsJava && options.length > 0 && { JAVA_TOOL_OPTIONS: toolOptions(options) }),
-      ...Object.fromEntries(Object.entries(env).map(([key, value]) => [key, render(value)])),
+      ...ownEnv,
     },
     logPath: join(workDir, "output.log"),
     stopGraceMs: spec.stopGraceMs,
+    ifMissing: spec.cwd ? undefined : `Install ${name} and put it on the PATH, or name its folder with pipeline.home.`,
   };
-  return { setup, rendered, launch };
+  if (spec.versionArguments) {
+    const logPath = join(workDir, "version.log");
+    setup.version = await askVersion(
+      { ...launch, command: [program, ...spec.versionArguments], logPath },
+      version,
+      startup,
+    );
+  }
+  return { ...prepared, launch };
+}
+
+const VERSION_LIMIT_MS = 60_000;
+
+async function askVersion(launch: Launch, wanted: string | undefined, { signal }: Startup): Promise<string> {
+  const shown = `"${launch.command.join(" ")}"`;
+  await runWithin(VERSION_LIMIT_MS, launch, signal, `Cannot learn the version from ${shown}`);
+  const log = new ServiceLog(launch.logPath);
+  // A JVM first echoes its options, which may hold numbers of their own.
+  const version = /\d+(\.\d+)+/.exec(log.excerpt().replace(/^(Picked up|Using) .*/gm, ""))?.[0];
+  if (!version)
+    throw new Failure("broken", `${shown} printed no version.${log.quote()}\nMend the preset's versionArguments.`);
+  if (wanted && !`${version}.`.startsWith(`${wanted}.`)) {
+    throw new Failure(
+      "usage",
+      `pipeline.version asks for ${wanted}, but ${shown} says ${version}.\n` +
+        "Name the folder of that version with pipeline.home, or remove pipeline.version.",
+    );
+  }
+  return version;
+}
+
+/** Runs a short command to its end. `failed` opens the message if it fails or outlasts `limitMs`. */
+export async function runWithin(limitMs: number, launch: Launch, signal: AbortSignal, failed: string): Promise<void> {
+  const limit = AbortSignal.timeout(limitMs);
+  await runToEnd(launch, AbortSignal.any([signal, limit]), failed).catch((error: unknown) => {
+    throw limit.aborted ? new Failure("broken", `${failed}: it did not end within ${limitMs / 1000} s.`) : error;
+  });
 }
 
 /** The one way to reach a JVM through someone else's start script. It has quotes, but no escapes. */

@@ -1,0 +1,8 @@
+name: otel-collector
+versionArguments: [--version]
+config: collector.yaml
+command:
+  - otelcol-contrib
+  - --config=file:{{config}}
+  # Without it, lines wait up to 100 ms for a batch of 100.
+  - --feature-gates=stanza.synchronousLogEmitter

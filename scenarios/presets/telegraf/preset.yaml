@@ -1,0 +1,4 @@
+name: telegraf
+versionArguments: [--version]
+config: telegraf.conf
+command: [telegraf, --config, "{{config}}"]

@@ -1,0 +1,4 @@
+name: vector
+versionArguments: [--version]
+config: vector.yaml
+command: [vector, --quiet, --config, "{{config}}"]
