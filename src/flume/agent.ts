@@ -21,8 +21,13 @@ interface Entry {
   end: number;
 }
 
+/** Some readers of properties take them as Latin-1 and some as UTF-8, but all know these escapes. */
+export function asciiOnly(text: string): string {
+  return text.replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 export function propertyLine(key: string, value: string): string {
-  return stringify([[key, value]], { lineWidth: null });
+  return asciiOnly(stringify([[key, value]], { lineWidth: null }));
 }
 
 export function words(value: string | undefined): string[] {

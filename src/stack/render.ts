@@ -1,5 +1,6 @@
 import { join, parse } from "node:path";
 import { Failure } from "../failure/failure.js";
+import { asciiOnly } from "../flume/agent.js";
 import type { ConfigFile } from "../record/setup.js";
 import type { ProcessSpec } from "../scenario/plan-pipeline.js";
 import { fill, placeholdersIn } from "../scenario/templates.js";
@@ -65,13 +66,8 @@ export class Renderer {
             "Choose a load.dir, load.fileName and TMPDIR without quotes, backslashes or ${.",
         );
       }
-      return [name, this.spec.properties ? value.replace(/[^ -~]/g, unicodeEscape) : value];
+      return [name, this.spec.properties ? asciiOnly(value) : value];
     });
     return fill(template, Object.fromEntries(safe));
   }
-}
-
-/** Java reads properties as Latin-1. */
-function unicodeEscape(char: string): string {
-  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

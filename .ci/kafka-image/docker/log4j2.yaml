@@ -4,7 +4,7 @@ Configuration:
       name: STDOUT
       target: SYSTEM_OUT
       PatternLayout:
-        pattern: "[%d] %p %m (%c)%n"
+        pattern: '[%d] %p %m (%c)%n'
   Loggers:
     Root:
       level: INFO

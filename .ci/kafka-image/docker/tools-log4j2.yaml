@@ -4,7 +4,7 @@ Configuration:
       name: STDERR
       target: SYSTEM_ERR
       PatternLayout:
-        pattern: "[%d] %p %m (%c)%n"
+        pattern: '[%d] %p %m (%c)%n'
   Loggers:
     Root:
       level: WARN
