@@ -37,7 +37,7 @@ test("flume-interceptor delivers every line but those that it is meant to drop",
   const result = await runBriefly("flume-interceptor");
   const { written, filtered } = result.record.phases[0];
   expectDelivered(result, 400 - filtered);
-  expect(result.record.repeats[0]).toMatchObject({ reader: { unfilteredLines: 0 } });
+  expect(result.record.repeats[0]).toMatchObject({ unfilteredLines: 0 });
   expect(written).toBeLessThan(400);
 });
 

@@ -1,6 +1,6 @@
 name: filebeat
 versionArguments: [version]
-config: filebeat.yml
+config: filebeat.conf
 command:
   - filebeat
   - -e

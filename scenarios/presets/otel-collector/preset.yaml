@@ -1,6 +1,6 @@
 name: otel-collector
 versionArguments: [--version]
-config: collector.yaml
+config: collector.conf
 command:
   - otelcol-contrib
   - --config=file:{{config}}

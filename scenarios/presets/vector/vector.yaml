@@ -21,3 +21,5 @@ sinks:
     librdkafka_options:
       linger.ms: "0"
       socket.nagle.disable: "true"
+      # With no limit in flight, each line becomes a request of its own, and a burst swamps the broker.
+      max.in.flight: "2"
