@@ -5,7 +5,7 @@ import { expectDelivered } from "../support/delivery.js";
 import { sharedKafka } from "../support/kafka.js";
 import { workspace } from "../support/workspace.js";
 
-/** The addresses, in the kernel's hexadecimal, on which the processes that work under `dir` listen for TCP. */
+/** The addresses, in the kernel's hexadecimal, on which the processes that log under `dir` listen for TCP. */
 function listenersUnder(dir) {
   const link = (path) => {
     try {
@@ -14,7 +14,7 @@ function listenersUnder(dir) {
       return "";
     }
   };
-  const pids = readdirSync("/proc").filter((pid) => link(`/proc/${pid}/cwd`).startsWith(dir));
+  const pids = readdirSync("/proc").filter((pid) => link(`/proc/${pid}/fd/2`).startsWith(dir));
   expect(pids).not.toEqual([]);
   const sockets = pids.flatMap((pid) => readdirSync(`/proc/${pid}/fd`).map((fd) => link(`/proc/${pid}/fd/${fd}`)));
   const tables = readdirSync("/proc/net").filter((name) => /^tcp6?$/.test(name));
