@@ -5,6 +5,7 @@ import { EXIT, Failure } from "../failure/failure.js";
 import { baselineCommand } from "./baseline.js";
 import { compareCommand } from "./compare.js";
 import { historyCommand } from "./history.js";
+import { initCommand } from "./init.js";
 import { reportCommand } from "./report.js";
 import { runCommand } from "./run.js";
 
@@ -28,6 +29,7 @@ Examples:
 Exit codes: 0 pass, 1 fail, 2 bad usage or scenario, 3 inconclusive,
 4 something would not start or broke, 130 interrupted.`,
   );
+initCommand(program);
 runCommand(program);
 baselineCommand(program);
 compareCommand(program);

@@ -4,7 +4,8 @@ import { stringify } from "dot-properties";
 import { Failure } from "../failure/failure.js";
 import { resolveJars, type Startup } from "./jars.js";
 import { findJava, type Java } from "./java.js";
-import { type Launch, runToEnd } from "./service.js";
+import type { Launch } from "./launch.js";
+import { runToEnd } from "./service.js";
 
 const LOGGING = "org.apache.logging.log4j:log4j-slf4j-impl:2.25.5";
 
