@@ -25,7 +25,7 @@ export type HostEvent = GeneratorEvent | { kind: "failed"; cause: string };
 
 /** One machine's load and pipeline. Everything that crosses this interface is plain data. */
 export interface Host extends AsyncDisposable {
-  /** Creates the log files and starts the pipeline. */
+  /** Creates the log files, writes any backlog, and starts the pipeline. */
   prepare(assignment: Assignment): Promise<Prepared>;
   probe(streams: number[]): Promise<void>;
   start(atUs: number): Promise<void>;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Target } from "../load/target.js";
+import { lateStreams } from "../record/load-shape.js";
 import type { Plan } from "../scenario/plan.js";
 import type { SharedValues } from "../stack/pipeline-process.js";
 import type { Assignment } from "./host.js";
@@ -11,7 +12,7 @@ export interface OpenInput extends Disposable {
   values: Pick<SharedValues, "logDir" | "logGlob" | "logRegex" | "inputTopic">;
 }
 
-export function openInput({ input, streams }: Plan, assignment: Assignment, scratchDir: string): OpenInput {
+export function openInput({ input, streams, workload }: Plan, assignment: Assignment, scratchDir: string): OpenInput {
   if (input.kind === "kafka") {
     const { access, topic } = assignment.input;
     return {
@@ -23,8 +24,8 @@ export function openInput({ input, streams }: Plan, assignment: Assignment, scra
   const logDir = input.dir ?? join(scratchDir, "logs");
   const values = { logDir, logGlob: join(logDir, input.glob), logRegex: input.regex, inputTopic: "" };
   if (input.spoolEveryMs === undefined) {
-    const files = createLogFiles(logDir, streams);
-    return { ...files, target: { kind: "files", paths: files.paths }, values };
+    const files = createLogFiles(logDir, streams, { late: lateStreams(workload), keep: workload.rotation?.keep });
+    return { ...files, target: { kind: "files", paths: files.paths, manifest: files.manifest }, values };
   }
   const tag = `-run${assignment.markerId}-`;
   const paths = streams.map((name) => join(logDir, name));

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { messageOf } from "../failure/failure.js";
+import { Failure, messageOf } from "../failure/failure.js";
 import type { GeneratorApi, GeneratorEvent, GeneratorSettings } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
+import { hasBacklog } from "../record/load-shape.js";
 import type { ConfigFile } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
@@ -22,7 +23,7 @@ export class LocalHost implements Host {
 
   constructor(
     private readonly plan: Plan,
-    startup: Startup,
+    private readonly startup: Startup,
     private readonly emit: (event: HostEvent) => void,
   ) {
     this.pipeline = new Pipeline(startup, (cause) => this.fail(cause));
@@ -33,13 +34,20 @@ export class LocalHost implements Host {
     const { markerId, anchor, brokers, topic } = assignment;
     const scratch = owned.use(createScratch());
     const { target, values } = owned.use(openInput(plan, assignment, scratch.dir));
-    const settings: GeneratorSettings = { workload: plan.workload, target, markerId, anchor };
+    const settings: GeneratorSettings = {
+      workload: plan.workload,
+      sample: plan.input.sample,
+      target,
+      markerId,
+      anchor,
+    };
     this.generator = owned.use(
       startThread<GeneratorApi, GeneratorEvent>(GENERATOR, settings, {
         onEvent: this.emit,
         onFailure: ({ message }) => this.fail(message),
       }),
     );
+    if (hasBacklog(plan.workload)) await this.writeBacklog();
     return owned.use(this.pipeline).start(plan.pipeline, { ...values, brokers, topic }, join(scratch.dir, "pipeline"));
   }
 
@@ -69,6 +77,15 @@ export class LocalHost implements Host {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.owned.disposeAsync();
+  }
+
+  private async writeBacklog(): Promise<void> {
+    const { note, signal } = this.startup;
+    note("Writing the backlog.");
+    const broke = (error: unknown): never => {
+      throw new Failure("broken", messageOf(error));
+    };
+    while (await this.generator.api.writeBacklog().catch(broke)) signal.throwIfAborted();
   }
 
   private fail(cause: string): void {

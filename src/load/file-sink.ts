@@ -1,7 +1,37 @@
 import { constants, openSync, writeSync } from "node:fs";
+import type { Clock } from "../clock/clock.js";
 import { codeOf, messageOf } from "../failure/failure.js";
+import type { Stamp } from "../marker/marker.js";
+import type { Rotation } from "../record/load-shape.js";
 import type { Content } from "./content.js";
+import { claim } from "./manifest.js";
 import { PartlyWritten, type Sink } from "./sink.js";
+
+const APPEND = constants.O_WRONLY | constants.O_APPEND;
+export const CREATE = APPEND | constants.O_CREAT | constants.O_EXCL;
+
+/** Sequence numbers from `from` up to `end`. */
+export interface Span {
+  from: number;
+  end: number;
+}
+
+/** A stream has a new file, or an emptied one, whose first line will be `sequence`. */
+export interface FileChange {
+  change: Rotation["mode"] | "creation";
+  stream: number;
+  sequence: number;
+  /** The lines of the file that this took off the disk. */
+  removed?: Span;
+}
+
+export interface FileSurroundings {
+  clock: Clock;
+  manifest: string;
+  /** The streams whose files do not exist yet. */
+  late: readonly number[];
+  onChange(change: FileChange): void;
+}
 
 /** Writes as a logging library would: no buffer and no fsync. */
 export function appendLines(
@@ -22,19 +52,39 @@ export function appendLines(
   }
 }
 
-/** Appends to files that already exist, one for each stream. They are closed with the generator's thread. */
+/** Appends to one file for each stream. They are closed with the generator's thread. */
 export class FileSink implements Sink {
-  private readonly descriptors: number[];
+  protected readonly descriptors: (number | undefined)[];
 
-  constructor(private readonly paths: readonly string[]) {
-    this.descriptors = paths.map((path) => openSync(path, constants.O_WRONLY | constants.O_APPEND));
+  constructor(
+    protected readonly paths: readonly string[],
+    protected readonly surroundings?: FileSurroundings,
+  ) {
+    const late = new Set(surroundings?.late);
+    this.descriptors = paths.map((path, stream) => (late.has(stream) ? undefined : openSync(path, APPEND)));
   }
 
-  write(stream: number, content: Content, from: number, to: number): void {
+  write(stream: number, content: Content, from: number, to: number, stamp: Stamp): void {
+    if (this.descriptors[stream] === undefined) {
+      this.create(stream);
+      this.stampAgain(content, from, to, stamp);
+    }
     appendLines(this.descriptors[stream]!, this.paths[stream]!, content, from, to);
   }
 
-  tend(): number {
+  tend(_nowUs: number): number {
     return Number.POSITIVE_INFINITY;
+  }
+
+  /** The time that making a file took is ours, and must not count as the pipeline's latency. */
+  protected stampAgain(content: Content, from: number, to: number, stamp: Stamp): void {
+    content.stamp(from, to, { ...stamp, createdUs: this.surroundings!.clock() });
+  }
+
+  private create(stream: number): void {
+    const { manifest, onChange } = this.surroundings!;
+    claim(manifest, this.paths[stream]!);
+    this.descriptors[stream] = openSync(this.paths[stream]!, CREATE);
+    onChange({ change: "creation", stream, sequence: 0 });
   }
 }

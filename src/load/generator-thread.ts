@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Anchor, clockFrom } from "../clock/clock.js";
 import type { Writings } from "../measure/writings.js";
 import type { Workload } from "../record/setup.js";
 import { serve } from "../thread/thread.js";
+import type { FileChange } from "./file-sink.js";
 import { Generator } from "./generator.js";
 import { pace } from "./pacer.js";
 import { Saturated } from "./sink.js";
@@ -9,6 +11,8 @@ import { openSink, type Target } from "./target.js";
 
 export interface GeneratorSettings {
   workload: Workload;
+  /** The text of the user's own lines, which the workload knows only by its digest. */
+  sample?: string;
   target: Target;
   markerId: number;
   anchor: Anchor;
@@ -18,9 +22,12 @@ export type GeneratorEvent =
   /** The running count. `finished` is the last, once the schedule is over and every line has been handed on. */
   | { kind: "written" | "finished"; written: number; atUs: number }
   /** The load has ended early, because what it feeds could not take it. */
-  | { kind: "saturated"; cause: string };
+  | { kind: "saturated"; cause: string }
+  | ({ kind: "file"; atUs: number } & FileChange);
 
 export interface GeneratorApi {
+  /** Writes a piece of the backlog, and returns whether any is left. */
+  writeBacklog(): Promise<boolean>;
   probe(streams: number[]): void;
   start(atUs: number): void;
   /** What has been written so far. */
@@ -32,11 +39,14 @@ export interface GeneratorApi {
 /** Some shippers know a file by its first KiB, and ignore it until it has one. */
 const READY_BYTES = 1024;
 const REPORT_MS = 100;
+const BACKLOG_PIECE_BYTES = 1024 * 1024;
 
 await serve<GeneratorSettings, GeneratorEvent>(async (settings, owner): Promise<GeneratorApi> => {
   const { workload, target, markerId, anchor } = settings;
   const clock = clockFrom(anchor);
-  const sink = await openSink(target, workload.streams, clock, owner.fail);
+  const sink = await openSink(target, workload, clock, owner.fail, (change) =>
+    owner.emit({ kind: "file", atUs: clock(), ...change }),
+  );
   const generator = new Generator(workload, markerId, sink, clock);
   const stopping = new AbortController();
   let pacing: Promise<void> | undefined;
@@ -58,6 +68,13 @@ await serve<GeneratorSettings, GeneratorEvent>(async (settings, owner): Promise<
   }
 
   return {
+    async writeBacklog() {
+      const hasMore = generator.writeBacklog(BACKLOG_PIECE_BYTES);
+      // A backlog has no schedule to keep, so it waits for the broker instead of overflowing the send queue.
+      if (sink.hasSockets) while (Number.isFinite(sink.tend(clock()))) await sleep(1);
+      else if (!hasMore && target.kind === "spool") sink.tend(Number.POSITIVE_INFINITY);
+      return hasMore;
+    },
     probe(streams) {
       for (const stream of streams) generator.probe(stream, READY_BYTES);
       sink.tend(clock());

@@ -4,9 +4,9 @@ import type { Writings } from "../measure/writings.js";
 import { Distribution } from "../record/distribution.js";
 import type { Phase, Workload } from "../record/setup.js";
 import { Content } from "./content.js";
-import { Deal } from "./deal.js";
-import { dueUs, linesDue, linesIn, phaseStartsUs } from "./schedule.js";
+import { dueUs, linesDue, linesIn } from "./schedule.js";
 import { PartlyWritten, type Sink } from "./sink.js";
+import { type Stretch, Timetable } from "./timetable.js";
 
 /** However far behind it is, a step ends after this much, so that its thread can still hear "stop". */
 const STEP_BYTES = 8 * 1024 * 1024;
@@ -38,7 +38,9 @@ interface PhaseState {
 /** Writes whatever the schedule says is due. It never sleeps, and never looks at what the pipeline is doing. */
 export class Generator {
   private readonly content: Content;
-  private readonly deal: Deal;
+  /** The stretch that the next line is in, and those to come. */
+  private stretch: Stretch;
+  private readonly stretches: Stretch[];
   private readonly streams: StreamState[];
   private readonly phases: PhaseState[];
   private readonly endUs: number;
@@ -55,20 +57,19 @@ export class Generator {
     private readonly clock: Clock,
   ) {
     this.content = new Content(workload, markerId);
-    this.deal = new Deal(workload.weights ?? Array<number>(workload.streams).fill(1));
+    const { stretches, startsUs, firstLines } = new Timetable(workload);
+    this.stretch = stretches.shift()!;
+    this.stretches = stretches;
     this.streams = Array.from({ length: workload.streams }, (_, stream) => {
       const cursor = Math.floor((stream * this.content.lines) / workload.streams);
       return { dealt: 0, written: 0, measured: 0, probes: 0, cursor };
     });
-    const starts = phaseStartsUs(workload.phases);
-    let lines = 0;
     this.phases = workload.phases.map((phase, index) => {
-      const firstLine = lines;
-      lines += linesIn(phase);
+      const firstLine = firstLines[index]!;
       const lag = new Distribution(2);
-      return { phase, startUs: starts[index]!, firstLine, written: 0, filtered: 0, writingUs: 0, lag };
+      return { phase, startUs: startsUs[index]!, firstLine, written: 0, filtered: 0, writingUs: 0, lag };
     });
-    this.endUs = starts.at(-1)!;
+    this.endUs = startsUs.at(-1)!;
     this.stepLines = Math.ceil(STEP_BYTES / workload.lineBytes);
   }
 
@@ -81,12 +82,21 @@ export class Generator {
     do {
       const stamp = { markerId, stream, tag: PROBE_TAG, sequence: state.probes++, createdUs: this.clock() };
       content.stamp(line, line + 1, stamp);
-      this.sink.write(stream, content, line, line + 1);
+      this.sink.write(stream, content, line, line + 1, stamp);
     } while (state.probes * lineBytes <= totalBytes);
+  }
+
+  /** Writes about `bytes` more of the backlog, and returns whether any is left. */
+  writeBacklog(bytes: number): boolean {
+    const { lines = 0 } = this.phases[0]!.phase;
+    const { content } = this;
+    this.writeUpTo(Math.min(lines, this.line + Math.ceil((bytes / content.bytes.length) * content.lines)));
+    return this.line < lines;
   }
 
   start(atUs: number): void {
     this.startUs = atUs;
+    this.sink.start?.(atUs, atUs + this.endUs);
   }
 
   /** Writes the lines due by `nowUs`. Returns when to step next, or infinity once the schedule is over. */
@@ -111,7 +121,7 @@ export class Generator {
       phases: this.phases.map(({ phase, startUs, written, filtered, writingUs, lag }) => {
         const elapsedUs = nowUs - this.startUs - startUs;
         const scheduledUs = Math.max(0, Math.min(elapsedUs, phase.durationMs * 1000));
-        const scheduledLines = linesDue(phase, elapsedUs);
+        const scheduledLines = phase.lines ?? linesDue(phase, elapsedUs);
         return { written, filtered, scheduledLines, scheduledUs, writingUs, lag: lag.encode() };
       }),
       streams: this.streams.map(({ written, measured }) => ({ written, measured })),
@@ -119,13 +129,19 @@ export class Generator {
   }
 
   private writeUpTo(line: number): void {
-    const { round } = this.deal;
+    while (line > this.stretch.endLine) {
+      this.writeUpTo(this.stretch.endLine);
+      this.stretch = this.stretches.shift()!;
+    }
+    const { deal, firstLine, before } = this.stretch;
+    const { round } = deal;
     // One round visits every stream, and the first visit writes all that the stream is owed.
     const turns = Math.min(line - this.line, round.length);
-    for (let turn = 0, place = this.line % round.length; turn < turns; turn++, place = (place + 1) % round.length) {
+    let place = (this.line - firstLine) % round.length;
+    for (let turn = 0; turn < turns; turn++, place = (place + 1) % round.length) {
       const stream = round[place]!;
       const state = this.streams[stream]!;
-      const owed = this.deal.shareOf(stream, line);
+      const owed = before[stream]! + deal.shareOf(stream, line - firstLine);
       while (state.dealt < owed) {
         this.write(stream, state, Math.min(owed - state.dealt, this.content.mostFrom(state.cursor)));
       }
@@ -140,9 +156,10 @@ export class Generator {
     const tag = isFiltered ? FILTERED_TAG : this.phaseIndex;
     const sequence = isFiltered ? state.dealt - state.written : state.written;
     const createdUs = this.clock();
-    content.stamp(from, from + count, { markerId, stream, tag, sequence, createdUs });
+    const stamp = { markerId, stream, tag, sequence, createdUs };
+    content.stamp(from, from + count, stamp);
     try {
-      this.sink.write(stream, content, from, from + count);
+      this.sink.write(stream, content, from, from + count, stamp);
     } catch (error) {
       if (error instanceof PartlyWritten) this.book(stream, state, error.lines, isFiltered, createdUs);
       throw error;
@@ -152,14 +169,7 @@ export class Generator {
 
   private book(stream: number, state: StreamState, count: number, isFiltered: boolean, createdUs: number): void {
     const ofPhase = this.phases[this.phaseIndex]!;
-    const elapsedUs = createdUs - this.startUs - ofPhase.startUs;
-    const slice = Math.ceil(count / LAG_SLICES);
-    for (let done = 0; done < count; done += slice) {
-      const line = this.deal.lineOf(stream, state.dealt + done) - ofPhase.firstLine;
-      const lagUs = Math.max(0, Math.round(elapsedUs - dueUs(ofPhase.phase, line)));
-      ofPhase.lag.record(lagUs, Math.min(slice, count - done));
-    }
-    ofPhase.writingUs = elapsedUs;
+    if (ofPhase.phase.lines === undefined) this.bookLag(stream, state, count, ofPhase, createdUs);
     state.dealt += count;
     state.cursor = (state.cursor + count) % this.content.lines;
     if (isFiltered) {
@@ -169,5 +179,17 @@ export class Generator {
       state.written += count;
       if (!ofPhase.phase.warmup) state.measured += count;
     }
+  }
+
+  private bookLag(stream: number, state: StreamState, count: number, ofPhase: PhaseState, createdUs: number): void {
+    const { deal, firstLine, before } = this.stretch;
+    const elapsedUs = createdUs - this.startUs - ofPhase.startUs;
+    const slice = Math.ceil(count / LAG_SLICES);
+    for (let done = 0; done < count; done += slice) {
+      const line = firstLine + deal.lineOf(stream, state.dealt + done - before[stream]!) - ofPhase.firstLine;
+      const lagUs = Math.max(0, Math.round(elapsedUs - dueUs(ofPhase.phase, line)));
+      ofPhase.lag.record(lagUs, Math.min(slice, count - done));
+    }
+    ofPhase.writingUs = elapsedUs;
   }
 }

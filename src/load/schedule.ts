@@ -10,7 +10,12 @@ function areaUnder({ fromRate, toRate, durationMs }: Phase, elapsedUs: number): 
 }
 
 export function linesIn(phase: Phase): number {
-  return Math.max(0, Math.ceil(areaUnder(phase, phase.durationMs * 1000) - ROUNDING));
+  return phase.lines ?? linesBefore(phase, phase.durationMs * 1000);
+}
+
+/** The lines that fall due before `elapsedUs`, and not at it. */
+export function linesBefore(phase: Phase, elapsedUs: number): number {
+  return Math.max(0, Math.ceil(areaUnder(phase, elapsedUs) - ROUNDING));
 }
 
 /** Counted from the phase's start, so a late wake-up is made up instead of slowing the load. */
@@ -22,7 +27,7 @@ export function linesDue(phase: Phase, elapsedUs: number): number {
 
 /** When a line, counted from 0 in its phase, falls due: the inverse of `linesDue`. */
 export function dueUs({ fromRate, toRate, durationMs }: Phase, line: number): number {
-  if (line === 0) return 0;
+  if (line === 0 || durationMs === 0) return 0;
   const slope = ((toRate - fromRate) * 1000) / durationMs;
   const rateThen = Math.sqrt(Math.max(0, fromRate * fromRate + 2 * slope * line));
   return (2e6 * line) / (fromRate + rateThen);

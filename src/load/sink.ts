@@ -1,3 +1,4 @@
+import type { Stamp } from "../marker/marker.js";
 import type { Content } from "./content.js";
 
 /** Takes stamped lines without waiting. The content is stamped again as soon as `write` returns. */
@@ -5,7 +6,9 @@ export interface Sink {
   /** Set when its thread must turn to its sockets between any two steps. */
   readonly hasSockets?: boolean;
   /** Hands on the lines `from` up to `to`. Throws `PartlyWritten` when it cannot take them all. */
-  write(stream: number, content: Content, from: number, to: number): void;
+  write(stream: number, content: Content, from: number, to: number, stamp: Stamp): void;
+  /** Hears when the schedule starts and ends, if it keeps time by that. */
+  start?(atUs: number, endUs: number): void;
   /** Moves on whatever it holds that is due. Returns when to call again, or infinity once it holds nothing. */
   tend(nowUs: number): number;
 }

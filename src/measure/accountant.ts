@@ -1,10 +1,10 @@
 import { FILTERED_TAG, PROBE_TAG } from "../marker/marker.js";
 import { Distribution } from "../record/distribution.js";
-import type { LostRange } from "../record/run-record.js";
+import type { LineRange } from "../record/run-record.js";
 import type { Phase } from "../record/setup.js";
 import { Books } from "./books.js";
 import type { Seconds } from "./seconds.js";
-import { SeenLines } from "./seen-lines.js";
+import { type Kind, SeenLines } from "./seen-lines.js";
 import type { Sightings } from "./sightings.js";
 import type { Writings } from "./writings.js";
 
@@ -19,11 +19,14 @@ export class Accountant {
   unfilteredLines = 0;
   /** When any marker of this repeat last came, whole or damaged, new or not. */
   lastMarkerUs = 0;
+  /** When the line that last arrived was created: those after it are on their way. */
+  lastCreatedUs = Number.POSITIVE_INFINITY;
   /** The streams that have delivered a probe line. */
   readonly readyStreams = new Set<number>();
 
   private readonly books: Books;
   private readonly seen: SeenLines[];
+  private readonly repeated: SeenLines[];
   private readonly seenUnfiltered: SeenLines[];
   /** For each partition and stream, one past the highest sequence number that has come that way. */
   private readonly heads: Float64Array[] = [];
@@ -39,7 +42,8 @@ export class Accountant {
     private readonly seconds: Seconds,
   ) {
     this.books = new Books(phases, streams);
-    this.seen = streams.map(() => new SeenLines());
+    this.repeated = streams.map(() => new SeenLines());
+    this.seen = this.repeated.map((repeated) => new SeenLines(repeated));
     this.seenUnfiltered = streams.map(() => new SeenLines());
     this.firstArrivalUs = new Float64Array(phases.length).fill(Number.POSITIVE_INFINITY);
     this.lastArrivalUs = new Float64Array(phases.length);
@@ -86,15 +90,45 @@ export class Accountant {
   }
 
   /** Judged against what was written, not the highest line seen, so that a lost tail shows. */
-  missing(writings: Writings): { lostRanges: LostRange[]; lostRangeCount: number } {
-    const lostRanges: LostRange[] = [];
-    let lostRangeCount = 0;
+  missing(writings: Writings): { lostRanges: LineRange[]; lostRangeCount: number } {
+    const { ranges, count } = this.rangesIn(this.seen, "missing", (stream) => writings.streams[stream]!.written);
+    return { lostRanges: ranges, lostRangeCount: count };
+  }
+
+  /** The lines that came more than once. */
+  repeats(): { repeatedRanges: LineRange[]; repeatedRangeCount: number } {
+    const { ranges, count } = this.rangesIn(this.repeated, "seen", (stream) => this.repeated[stream]!.end);
+    return { repeatedRanges: ranges, repeatedRangeCount: count };
+  }
+
+  /** What has become so far of a stream's lines `from` up to `to`. */
+  fateOf(stream: number, from: number, to: number): { undelivered: number; repeated: number } {
+    return {
+      undelivered: to - from - this.seen[stream]!.count(from, to),
+      repeated: this.repeated[stream]!.count(from, to),
+    };
+  }
+
+  /** When a phase's first and last lines came, not counting duplicates. */
+  arrivalsOf(phase: number): { firstUs: number; lastUs: number } {
+    return { firstUs: this.firstArrivalUs[phase]!, lastUs: this.lastArrivalUs[phase]! };
+  }
+
+  private rangesIn(
+    sets: SeenLines[],
+    kind: Kind,
+    endOf: (stream: number) => number,
+  ): { ranges: LineRange[]; count: number } {
+    const ranges: LineRange[] = [];
+    let count = 0;
     for (const [index, stream] of this.streams.entries()) {
-      for (const [from, to] of this.seen[index]!.missing(writings.streams[index]!.written)) {
-        if (lostRangeCount++ < RANGES_KEPT) lostRanges.push({ stream, from, to });
+      count += sets[index]!.countRanges(kind, endOf(index));
+      if (ranges.length === Math.min(count, RANGES_KEPT)) continue;
+      for (const [from, to] of sets[index]!.ranges(kind, endOf(index))) {
+        if (ranges.push({ stream, from, to }) === RANGES_KEPT) break;
       }
     }
-    return { lostRanges, lostRangeCount };
+    return { ranges, count };
   }
 
   private deliver(sightings: Sightings, row: number, stream: number, phase: number, count: number): void {
@@ -126,11 +160,15 @@ export class Accountant {
     const arrivedUs = sightings.arrivedUs[row]!;
     const latencyUs = arrivedUs - createdUs;
     this.delivered += fresh;
+    this.lastCreatedUs = createdUs;
     ofPhase.latency.record(latencyUs, fresh);
     // A line cannot have waited for the reader longer than it has existed.
     ofPhase.readerLag.record(Math.max(0, Math.min(latencyUs, sightings.readerLagUs[row]!)), fresh);
     ofStream?.latency.record(latencyUs, fresh);
-    this.seconds.record(Math.floor((createdUs - this.startUs) / 1e6), latencyUs, fresh);
+    // A backlog was created in no second of the schedule.
+    if (this.phases[phase]!.lines === undefined) {
+      this.seconds.record(Math.floor((createdUs - this.startUs) / 1e6), latencyUs, fresh);
+    }
     if (arrivedUs < this.firstArrivalUs[phase]!) this.firstArrivalUs[phase] = arrivedUs;
     if (arrivedUs > this.lastArrivalUs[phase]!) this.lastArrivalUs[phase] = arrivedUs;
   }

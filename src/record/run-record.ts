@@ -54,10 +54,20 @@ export interface StreamFigures extends Figures {
 }
 
 /** Sequence numbers `from` to `to`, both included, counted from 0 in each stream. */
-export interface LostRange {
+export interface LineRange {
   stream: string;
   from: number;
   to: number;
+  /** The rotations and faults that struck these lines, timed from the schedule's start. */
+  beside?: { name: string; atMs: number }[];
+}
+
+/** Timed from the pipeline's start. The backlog's lines and rate are those of the first phase. */
+export interface BacklogFigures {
+  /** Null when none arrived. */
+  firstLineMs: number | null;
+  /** Null unless all arrived. */
+  catchUpMs: number | null;
 }
 
 /** Why a repeat's measuring ended. Only `drained` proves that outstanding lines are lost. */
@@ -74,8 +84,15 @@ export interface RepeatRecord {
   total: LoadFigures;
   phases: PhaseFigures[];
   /** The first thousand; `lostRangeCount` has them all. Warm-up is included. */
-  lostRanges: LostRange[];
+  lostRanges: LineRange[];
   lostRangeCount: number;
+  /** The same for lines that came more than once, when there are any. */
+  repeatedRanges?: LineRange[];
+  repeatedRangeCount?: number;
+  rotations?: number;
+  /** Log files that rotation removed while some of their lines had not arrived. Those may still have come later. */
+  removedUndelivered?: { files: number; lines: number };
+  backlog?: BacklogFigures;
   /** Records of other runs and other producers. */
   foreignRecords: number;
   /** Offsets that the broker removed before they could be read. */

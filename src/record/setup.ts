@@ -1,5 +1,7 @@
+import type { LoadShape, PhaseShape } from "./load-shape.js";
+
 /** A phase's rate goes in a straight line from `fromRate` to `toRate`, in lines a second over all streams. */
-export interface Phase {
+export interface Phase extends PhaseShape {
   name: string;
   fromRate: number;
   toRate: number;
@@ -8,11 +10,12 @@ export interface Phase {
 }
 
 /** All that decides which lines are written and when. Two runs can be compared only if theirs are equal. */
-export interface Workload {
+export interface Workload extends LoadShape {
   into: "files" | "kafka";
   streams: number;
   /** Each stream's share of the rate; equal shares when absent. */
   weights?: number[];
+  /** With the newline. The mean, where sizes vary. */
   lineBytes: number;
   seed: number;
   /** A regular expression for the lines that the pipeline is meant to drop. */

@@ -2,15 +2,15 @@ import type { LoadFigures, RunRecord } from "../record/run-record.js";
 import type { Setup } from "../record/setup.js";
 import { formatCount, formatMs, plural } from "../record/units.js";
 import type { Block, Document, Table } from "./document.js";
+import { incidentNotes, worstStreams } from "./incident-blocks.js";
 
 const TONES = { pass: "good", fail: "bad", inconclusive: "unsure" } as const;
-const RANGES_SHOWN = 5;
 
 type Column = [heading: string, cell: (figures: LoadFigures) => string];
 
 export function runDocument(record: RunRecord): Document {
   const repeats = record.repeats.length > 1 ? `, ${record.repeats.length} repeats merged` : "";
-  const notes = notesOn(record);
+  const notes = [...notesOn(record), ...incidentNotes(record)];
   const word = record.verdict.toUpperCase() + (record.partial ? " (partial run)" : "");
   return [
     { kind: "heading", text: `${record.scenario}: ${describeSetup(record.setup)}${repeats}` },
@@ -23,6 +23,7 @@ export function runDocument(record: RunRecord): Document {
       ["lost", (figures) => formatCount(figures.lost)],
       ["duplicates", (figures) => formatCount(figures.duplicates)],
     ]),
+    ...worstStreams(record),
     byPhase(record, "The harness itself: lines/s written, and its lag in ms", [
       ["target", ({ harness }) => formatCount(harness.targetPerSecond)],
       ["achieved", ({ harness }) => formatCount(harness.achievedPerSecond)],
@@ -73,13 +74,5 @@ function notesOn({ phases, repeats }: RunRecord): string[] {
     [sum(repeats, (repeat) => repeat.unfilteredLines), "line", "delivered that should have been filtered out"],
     [sum(repeats, (repeat) => repeat.foreignRecords), "record", "of other runs or producers, ignored"],
   ];
-  const notes = counts.filter(([count]) => count > 0).map(([count, noun, note]) => `${plural(count, noun)} ${note}`);
-  const rangeCount = sum(repeats, (repeat) => repeat.lostRangeCount);
-  if (rangeCount === 0) return notes;
-  const ranges = repeats
-    .flatMap((repeat) => repeat.lostRanges)
-    .slice(0, RANGES_SHOWN)
-    .map(({ stream, from, to }) => `${stream} ${from === to ? from : `${from}-${to}`}`);
-  const more = rangeCount > ranges.length ? `, and ${plural(rangeCount - ranges.length, "more range")}` : "";
-  return [...notes, `Lost sequence numbers: ${ranges.join(", ")}${more}`];
+  return counts.filter(([count]) => count > 0).map(([count, noun, note]) => `${plural(count, noun)} ${note}`);
 }

@@ -19,6 +19,20 @@ export function loadSize({ phases, lineBytes }: Workload): { lines: number; byte
   return { lines, bytes: lines * lineBytes };
 }
 
+/** The most that the log files hold at once. */
+export function logFileBytes(workload: Workload): number {
+  const { rotation, phases, streams, lineBytes } = workload;
+  const { bytes } = loadSize(workload);
+  if (!rotation) return bytes;
+  const { mode, everyMs = 0, everyBytes, keep } = rotation;
+  const peakRate = Math.max(...phases.flatMap(({ fromRate, toRate }) => [fromRate, toRate]));
+  const roundBytes = everyBytes ? everyBytes * streams : (peakRate * lineBytes * everyMs) / 1000;
+  const backlogBytes = (phases[0]!.lines ?? 0) * lineBytes;
+  // Until it is truncated, a file is there twice.
+  const copyBytes = mode === "copytruncate" ? (everyBytes ?? roundBytes) + backlogBytes : 0;
+  return Math.min(bytes, backlogBytes + (keep + 1) * roundBytes) + copyBytes;
+}
+
 /** A hot partition may take all the load, so with many partitions each still keeps a fair part of the whole. */
 function retainedBytes(partitions: number): number {
   return Math.round(TOPIC_BYTES / Math.min(partitions, 8));
@@ -37,7 +51,7 @@ export function boundedTopicConfig(partitions: number): Record<string, string> {
 /** Refuses a run that cannot fit. Each repeat gives back its space, so one is enough to count. */
 export function checkDiskSpace({ workload, input, pipeline, kafka }: Plan): void {
   const { bytes } = loadSize(workload);
-  const needs = input.kind === "files" ? [{ dir: input.dir ?? tmpdir(), bytes }] : [];
+  const needs = input.kind === "files" ? [{ dir: input.dir ?? tmpdir(), bytes: logFileBytes(workload) }] : [];
   const topics = input.kind === "kafka" && pipeline.length > 0 ? 2 : 1;
   if (kafka.kind === "own") {
     const mostKept = 1.5 * retainedBytes(kafka.partitions) * kafka.partitions;

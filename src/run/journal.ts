@@ -1,14 +1,20 @@
 import type { Clock } from "../clock/clock.js";
+import type { FileChange } from "../load/file-sink.js";
 import type { GeneratorEvent } from "../load/generator-thread.js";
+import { Timetable } from "../load/timetable.js";
 import { Accountant } from "../measure/accountant.js";
 import type { Books } from "../measure/books.js";
 import { Seconds } from "../measure/seconds.js";
 import type { Writings } from "../measure/writings.js";
 import type { ReaderEvent } from "../reader/reader.js";
 import type { ReaderStatus } from "../reader/topic-reader.js";
-import type { Ending, RepeatRecord } from "../record/run-record.js";
+import { hasBacklog } from "../record/load-shape.js";
+import type { BacklogFigures, Ending, LineRange, RepeatRecord } from "../record/run-record.js";
 import type { JournalEntry } from "../record/timeline.js";
+import { plural } from "../record/units.js";
 import type { Plan } from "../scenario/plan.js";
+import { lateAfterRotationMs } from "./drain.js";
+import { type Incident, Incidents } from "./incidents.js";
 
 export interface RepeatResult {
   record: RepeatRecord;
@@ -18,6 +24,12 @@ export interface RepeatResult {
 /** The fold over all that a repeat's threads report. Progress, checkpoints and the result are all read from it. */
 export class Journal {
   readonly accountant: Accountant;
+  readonly incidents = new Incidents((stream, sequence) => {
+    const { undelivered, repeated } = this.accountant.fateOf(stream, Math.max(0, sequence - 1), sequence + 1);
+    return undelivered + repeated > 0;
+  });
+  /** A backlog is timed from here. */
+  pipelineStartedUs = 0;
   written = 0;
   writtenAtUs = 0;
   /** When the last line had been written and the schedule had ended. */
@@ -25,12 +37,15 @@ export class Journal {
   /** Why the load ended early, if it did. */
   saturation: string | undefined;
   reader: ReaderStatus = { caughtUpUs: 0, foreignRecords: 0, unreadOffsets: 0 };
+  private rotations = 0;
+  private readonly removedUndelivered = { files: 0, lines: 0 };
+  private timetable: Timetable | undefined;
   private readonly seconds: Seconds;
   /** Held until the next sample, so that the disk is touched once a second. */
   private readonly unwritten: JournalEntry[] = [];
 
   constructor(
-    plan: Plan,
+    private readonly plan: Plan,
     private readonly clock: Clock,
     private readonly append: (entries: JournalEntry[]) => void,
   ) {
@@ -42,6 +57,7 @@ export class Journal {
     if (event.kind === "sightings") this.accountant.take(event.sightings);
     else if (event.kind === "status") this.reader = event.status;
     else if (event.kind === "saturated") this.saturation = event.cause;
+    else if (event.kind === "file") this.fileChanged(event, event.atUs);
     else {
       this.written = event.written;
       this.writtenAtUs = event.atUs;
@@ -52,6 +68,16 @@ export class Journal {
   event(name: string, atUs: number = this.clock()): number {
     this.unwritten.push({ kind: "event", atUs, name });
     return atUs;
+  }
+
+  /** To be called as it begins. Returns the way to end one whose `untilUs` is infinity. */
+  incident(incident: Incident): (untilUs?: number) => void {
+    const { name, atUs, detail, stream, sequence } = incident;
+    const place = stream !== undefined && { stream: this.plan.streams[stream]!, sequence };
+    this.unwritten.push({ kind: "event", atUs, name, ...(detail && { detail }), ...place });
+    const isInFlight = !place && this.written > this.accountant.delivered;
+    const end = this.incidents.add(incident, isInFlight ? this.accountant.lastCreatedUs : atUs);
+    return (untilUs = this.clock()) => end(this.event(`end of ${name}`, untilUs));
   }
 
   start(atUs: number): void {
@@ -75,15 +101,64 @@ export class Journal {
     const { accountant, reader } = this;
     const drained = ending.kind === "drained";
     const books = accountant.settle(writings, drained);
+    const { lostRanges, lostRangeCount } = drained
+      ? accountant.missing(writings)
+      : { lostRanges: [], lostRangeCount: 0 };
+    const { repeatedRanges, repeatedRangeCount } = accountant.repeats();
     const record: RepeatRecord = {
       startedAt: new Date(accountant.startUs / 1000).toISOString(),
       ending,
       ...books.loadFigures(),
-      ...(drained ? accountant.missing(writings) : { lostRanges: [], lostRangeCount: 0 }),
+      lostRanges: this.tied(lostRanges, writings),
+      lostRangeCount,
+      ...(repeatedRangeCount > 0 && { repeatedRanges: this.tied(repeatedRanges, writings), repeatedRangeCount }),
+      ...(this.plan.workload.rotation && { rotations: this.rotations }),
+      ...(this.removedUndelivered.files > 0 && { removedUndelivered: { ...this.removedUndelivered } }),
+      ...(hasBacklog(this.plan.workload) && { backlog: this.backlog(writings) }),
       foreignRecords: reader.foreignRecords,
       unreadOffsets: reader.unreadOffsets,
       unfilteredLines: accountant.unfilteredLines,
     };
     return { record, books };
+  }
+
+  private fileChanged({ change, stream, sequence, removed }: FileChange, atUs: number): void {
+    const lines = removed ? this.accountant.fateOf(stream, removed.from, removed.end).undelivered : 0;
+    const detail = lines > 0 ? `Removed a file with ${plural(lines, "undelivered line")}.` : undefined;
+    this.removedUndelivered.files += Math.sign(lines);
+    this.removedUndelivered.lines += lines;
+    const isRotation = change !== "creation";
+    if (isRotation) this.rotations++;
+    const lateMs = isRotation ? lateAfterRotationMs(this.plan) : 0;
+    this.incident({ name: change, atUs, stream, sequence, detail, lateMs });
+  }
+
+  /** Each range with the incidents beside it. The schedule says when its lines were written. */
+  private tied(ranges: LineRange[], { phases }: Writings): LineRange[] {
+    if (ranges.length === 0 || this.incidents.isEmpty) return ranges;
+    const { startUs } = this.accountant;
+    this.timetable ??= new Timetable(this.plan.workload);
+    const { timetable } = this;
+    // Lines to be filtered out take turns in the schedule, but no sequence numbers.
+    const turnsPerLine = 1 + phases.reduce((lines, { filtered }) => lines + filtered, 0) / Math.max(1, this.written);
+    return ranges.map((range) => {
+      const { from, to } = range;
+      const stream = this.plan.streams.indexOf(range.stream);
+      const writtenUs = (sequence: number): number =>
+        startUs + timetable.dueUs(stream, Math.floor(sequence * turnsPerLine));
+      const beside = this.incidents.beside({ stream, from, to, fromUs: writtenUs(from), toUs: writtenUs(to) }, startUs);
+      return beside ? { ...range, beside } : range;
+    });
+  }
+
+  private backlog({ phases: [backlog] }: Writings): BacklogFigures {
+    const { count } = this.accountant.latencyOf(0);
+    const { firstUs, lastUs } = this.accountant.arrivalsOf(0);
+    // A pipeline that was already running reads the backlog as it is written.
+    const sinceStartMs = (atUs: number): number => Math.round(atUs - Math.min(this.pipelineStartedUs, firstUs)) / 1000;
+    return {
+      firstLineMs: count > 0 ? sinceStartMs(firstUs) : null,
+      catchUpMs: count > 0 && count === backlog!.written ? sinceStartMs(lastUs) : null,
+    };
   }
 }

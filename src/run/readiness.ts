@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../failure/failure.js";
 import type { Host } from "../host/host.js";
+import { hasBacklog, lateStreams } from "../record/load-shape.js";
 import { formatDuration, plural } from "../record/units.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
@@ -11,7 +12,10 @@ const PROBE_MS = 250;
 const FIRST_NOTE_MS = 15_000;
 const NAMES_SHOWN = 5;
 
-/** Writes probe lines until every stream has delivered one. A shipper may skip those written before it looked. */
+/**
+ * Writes probe lines until every stream that has a file has delivered one. A shipper may skip those written before it
+ * looked. Behind a backlog they would come only once it was caught up, so there the first line of any kind will do.
+ */
 export async function awaitReadiness(
   plan: Plan,
   host: Host,
@@ -20,12 +24,15 @@ export async function awaitReadiness(
   { signal, note }: Startup,
 ): Promise<void> {
   const beganMs = performance.now();
+  const { accountant } = journal;
+  const late = new Set(lateStreams(plan.workload));
+  const awaited = [...plan.streams.keys()].filter((stream) => !late.has(stream));
   let probeAtMs = 0;
   let noteAtMs = FIRST_NOTE_MS;
   for (; ; await sleep(LOOK_MS)) {
     signal.throwIfAborted();
-    const silent = [...plan.streams.keys()].filter((stream) => !journal.accountant.readyStreams.has(stream));
-    if (silent.length === 0) return;
+    const silent = awaited.filter((stream) => !accountant.readyStreams.has(stream));
+    if (silent.length === 0 || (hasBacklog(plan.workload) && accountant.lastMarkerUs > 0)) return;
     const waitedMs = performance.now() - beganMs;
     if (waitedMs >= plan.readyLimitMs) {
       const { cause, remedy } = explainSilence(plan, silent, journal, topic);
@@ -56,7 +63,7 @@ function explainSilence(
   if (reader.trouble) {
     return { cause: `Tailmark cannot read the topic "${topic}" (${reader.trouble})`, remedy: "Check the cluster." };
   }
-  if (silent.length < names.length) {
+  if (silent.length < names.length - lateStreams(plan.workload).length) {
     const shown = silent.slice(0, NAMES_SHOWN).map((stream) => names[stream]);
     const more = silent.length > NAMES_SHOWN ? ` and ${silent.length - NAMES_SHOWN} more` : "";
     return {

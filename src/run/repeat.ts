@@ -62,6 +62,7 @@ export async function measureRepeat(
   const brokers = rig.access.brokers.map(formatAddress).join(",");
   const input = { access: rig.access, topic: (inputTopic ?? topic).name };
   observer.prepared(await host.prepare({ markerId, anchor, brokers, topic: topic.name, input }));
+  journal.pipelineStartedUs = clock();
   await awaitReadiness(plan, host, journal, topic.name, startup);
 
   const startUs = clock() + START_NOTICE_US;

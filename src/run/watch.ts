@@ -6,7 +6,7 @@ import type { Ending } from "../record/run-record.js";
 import { formatBytes } from "../record/units.js";
 import type { Progress } from "../report/progress.js";
 import type { Plan } from "../scenario/plan.js";
-import { drainEnding, isReaderBehind } from "./drain.js";
+import { type DrainState, drainEnding, isReaderBehind, quietAtUs } from "./drain.js";
 import type { Journal } from "./journal.js";
 
 const LOOK_MS = 100;
@@ -30,7 +30,9 @@ export async function watch(
     if (journal.saturation) return { kind: "backlog", cause: journal.saturation };
     const nowUs = clock();
     const ending =
-      journal.finishedUs === undefined ? backlogEnding(plan, journal, nowUs) : drainOf(plan, journal, nowUs);
+      journal.finishedUs === undefined
+        ? backlogEnding(plan, journal, nowUs)
+        : drainEnding(drainState(journal), plan.drain, nowUs);
     if (ending) return ending;
     if (nowUs < nextSecondUs) continue;
     nextSecondUs = nowUs + SECOND_US - ((nowUs - accountant.startUs) % SECOND_US);
@@ -42,14 +44,10 @@ export async function watch(
   }
 }
 
-function drainOf(
-  plan: Plan,
-  { accountant, written, finishedUs = 0, reader }: Journal,
-  nowUs: number,
-): Ending | undefined {
+function drainState({ accountant, written, finishedUs = 0, reader, incidents }: Journal): DrainState {
   const { lastMarkerUs, delivered } = accountant;
-  const state = { outstanding: written - delivered, finishedUs, lastMarkerUs, caughtUpUs: reader.caughtUpUs };
-  return drainEnding(state, plan.drain, nowUs);
+  const { caughtUpUs } = reader;
+  return { outstanding: written - delivered, finishedUs, lastMarkerUs, caughtUpUs, aftermath: incidents.aftermath() };
 }
 
 /** What we did not start is not ours to flood. */
@@ -88,7 +86,6 @@ function standingOf({ workload, drain }: Plan, journal: Journal, nowUs: number):
       leftMs: Math.max(0, starts.at(-1)! - elapsedUs) / 1000,
     };
   }
-  const quietEndsUs = Math.max(finishedUs, accountant.lastMarkerUs) + (inFlight > 0 ? drain.quietMs * 1000 : SECOND_US);
-  const endsUs = Math.min(quietEndsUs, finishedUs + drain.limitMs * 1000);
+  const endsUs = Math.min(quietAtUs(drainState(journal), drain.quietMs), finishedUs + drain.limitMs * 1000);
   return { p99Ms, inFlight, leftMs: Math.max(0, endsUs - nowUs) / 1000 };
 }

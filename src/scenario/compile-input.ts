@@ -1,4 +1,5 @@
 import type { Workload } from "../record/setup.js";
+import { plural } from "../record/units.js";
 import type { Plan } from "./plan.js";
 import { partitionStreams } from "./plan-load.js";
 import { parseDurationMs } from "./quantities.js";
@@ -9,13 +10,17 @@ import { fill, placeholdersIn } from "./templates.js";
 import { userPath } from "./user-path.js";
 
 const FILE_NAME = "tailmark-{{n}}.log";
+const FOLDER = "app-";
 const FILE_NUMBER = /\{\{n\}\}|\*/;
 
 type Compiled = Pick<Plan, "streams" | "input">;
 
 export function compileInput(scenario: Scenario, { streams }: Workload, baseDir: string, source: Source): Compiled {
   const { load, kafka, pipeline } = scenario;
-  const otherKind = load.into === "kafka" ? (["files", "dir", "fileName", "spool"] as const) : (["producer"] as const);
+  const otherKind =
+    load.into === "kafka"
+      ? (["files", "dir", "fileName", "spool", "folders", "rotation"] as const)
+      : (["producer"] as const);
   for (const key of otherKind.filter((each) => load[each] !== undefined)) {
     source.report(["load", key], `does not apply when load.into is ${load.into}. Remove it.`, "key");
   }
@@ -37,6 +42,14 @@ function compileFiles({ load, vars }: Scenario, streams: number, baseDir: string
   if (parts.length === 1 && streams > 1) {
     source.report(["load", "fileName"], `must tell the ${streams} files apart. Put {{n}} where the number goes.`);
   }
+  const { folders = 1, rotation } = load;
+  if (folders > streams) source.report(["load", "folders"], `is more than the ${plural(streams, "file")} can fill.`);
+  if (load.spool && folders > 1) source.report(["load", "folders"], "does not apply to a spool, which is one folder.");
+  if (load.spool && typeof rotation === "object") {
+    source.report(["load", "rotation"], "does not apply to a spool, whose files never change. Remove it.", "key");
+  }
+  const folderOf = (index: number): string => (folders > 1 ? `${FOLDER}${1 + (index % folders)}/` : "");
+  const wait = typeof rotation === "object" ? rotation.wait : undefined;
   // "{{logDir}}" is the default's own name.
   const dir = load.dir === undefined || load.dir === "{{logDir}}" ? undefined : fill(load.dir, vars);
   for (const [key, template] of Object.entries({ fileName: parts.join(""), dir: dir ?? "" })) {
@@ -53,13 +66,14 @@ function compileFiles({ load, vars }: Scenario, streams: number, baseDir: string
         .split(/\*+/)
     : parts;
   return {
-    streams: Array.from({ length: streams }, (_, index) => parts.join(String(index + 1))),
+    streams: Array.from({ length: streams }, (_, index) => folderOf(index) + parts.join(String(index + 1))),
     input: {
       kind: "files",
       dir: dir && userPath(baseDir, dir),
-      glob: pieces.join("*"),
+      glob: (folders > 1 ? `${FOLDER}*/` : "") + pieces.join("*"),
       regex: pieces.map(literal).join(load.spool ? ".+" : "[0-9]+"),
       spoolEveryMs: load.spool && parseDurationMs(load.spool.every),
+      ...(wait && { lateAfterRotationMs: parseDurationMs(wait) }),
     },
   };
 }

@@ -1,11 +1,16 @@
 import type { Phase, Workload } from "../record/setup.js";
-import { formatCount, formatDuration } from "../record/units.js";
+import { formatBytes, formatCount, formatDuration } from "../record/units.js";
+import { compileRotation } from "./compile-rotation.js";
+import { compileStreams } from "./compile-streams.js";
 import { LIMITS } from "./limits.js";
-import { parseDurationMs } from "./quantities.js";
+import { parseBytes, parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
 import type { Source } from "./source.js";
 
-export function compileWorkload({ load, kafka }: Scenario, source: Source): Workload {
+const BACKLOG = "backlog";
+
+export function compileWorkload(scenario: Scenario, source: Source): Workload {
+  const { load } = scenario;
   const phases = load.phases.map(({ name, rate, duration, warmup }, index): Phase => {
     const { from, to } = typeof rate === "number" ? { from: rate, to: rate } : rate;
     return {
@@ -17,11 +22,19 @@ export function compileWorkload({ load, kafka }: Scenario, source: Source): Work
     };
   });
   checkPhases(phases, source);
-  const ownPartitions = kafka.brokers ? undefined : (kafka.partitions ?? 1);
-  const streams = (load.into === "kafka" ? ownPartitions : load.files) ?? load.weights?.length ?? 1;
-  const weights = load.weights && source.attempt(["load", "weights"], () => wholeWeights(load.weights!, streams));
-  const { into, lineBytes, seed, filtered } = load;
-  return { into, streams, ...(weights && { weights }), lineBytes, seed, ...(filtered && { filtered }), phases };
+  const durationMs = phases.reduce((total, phase) => total + phase.durationMs, 0);
+  const { into, lineBytes, seed, filtered, folders = 1 } = load;
+  const workload: Workload = {
+    into,
+    ...compileStreams(scenario, durationMs, source),
+    ...(folders > 1 && { folders }),
+    lineBytes,
+    seed,
+    ...(filtered && { filtered }),
+    phases: [...compileBacklog(scenario, lineBytes, source), ...phases],
+  };
+  const rotation = compileRotation(scenario, workload, source);
+  return { ...workload, ...(rotation && { rotation }) };
 }
 
 function checkPhases(phases: Phase[], source: Source): void {
@@ -46,19 +59,18 @@ function checkPhases(phases: Phase[], source: Source): void {
   }
 }
 
-/** The smallest whole numbers in the same proportions. */
-function wholeWeights(weights: number[], streams: number): number[] {
-  if (weights.length !== streams || streams > LIMITS.streams || streams === 0) {
-    throw new Error(
-      `has ${weights.length} weights for ${streams} streams. Give one for each, up to ${LIMITS.streams}.`,
-    );
+/** A phase like any other in the accounts. As warm-up, since its lines' latency is mostly the wait for the pipeline. */
+function compileBacklog({ load, kafka, pipeline }: Scenario, lineBytes: number, source: Source): Phase[] {
+  const { backlog } = load;
+  if (backlog === undefined) return [];
+  const lines = typeof backlog === "string" ? Math.ceil(parseBytes(backlog) / lineBytes) : backlog.lines;
+  const problem = (message: string): void => source.report(["load", "backlog"], message);
+  if (lines * lineBytes > LIMITS.backlogBytes) problem(`can hold at most ${formatBytes(LIMITS.backlogBytes)}.`);
+  else if (kafka.brokers && lines * lineBytes >= load.maxBacklog) {
+    problem(`is over the ${formatBytes(load.maxBacklog)} that an existing cluster is spared. Raise load.maxBacklog.`);
   }
-  const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
-  const scaled = weights.map((weight) => Math.round(weight * 1e6));
-  const divisor = scaled.reduce(gcd);
-  const whole = scaled.map((weight) => weight / divisor);
-  if (whole.reduce((sum, weight) => sum + weight) > LIMITS.weights) {
-    throw new Error(`are too fine. As whole numbers they can add up to at most ${formatCount(LIMITS.weights)}.`);
-  }
-  return whole;
+  if (pipeline === undefined) problem("needs a pipeline to catch up with it. Add one, or remove the backlog.");
+  const clash = load.phases.findIndex(({ name }) => name?.toLowerCase() === BACKLOG);
+  if (clash >= 0) source.report(["load", "phases", clash, "name"], "is taken by load.backlog. Choose another.");
+  return [{ name: BACKLOG, fromRate: 0, toRate: 0, durationMs: 0, warmup: true, lines }];
 }

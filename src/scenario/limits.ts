@@ -10,5 +10,9 @@ export const LIMITS = {
   weights: 1_000_000,
   durationMs: 30 * DAY_MS,
   lines: 2 ** 40,
+  fileGroups: 50,
+  rotationsPerSecond: 1000,
+  keep: 1000,
+  backlogBytes: 1e12,
   repeats: 1000,
 } as const;

@@ -4,11 +4,13 @@ export interface FilesInput {
   kind: "files";
   /** Absent for the scratch folder. */
   dir?: string;
-  /** Each matches the name of every stream's file. */
+  /** Each matches the name of every stream's file, and the glob its folder too where there are several. */
   glob: string;
   regex: string;
   /** Set when finished files are moved in, instead of one file growing in place. */
   spoolEveryMs?: number;
+  /** Set when the scenario overrules the presets. */
+  lateAfterRotationMs?: number;
 }
 
 export interface KafkaInput {
@@ -16,7 +18,8 @@ export interface KafkaInput {
   producer: ProducerSettings;
 }
 
-export type Input = FilesInput | KafkaInput;
+/** `sample` is the text of the user's own lines. It is kept out of the workload, and so out of the ledger. */
+export type Input = (FilesInput | KafkaInput) & { sample?: string };
 
 export function partitionStreams(partitions: number): string[] {
   return Array.from({ length: partitions }, (_, partition) => `partition-${partition}`);

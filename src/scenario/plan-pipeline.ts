@@ -14,4 +14,6 @@ export interface ProcessSpec {
   jvm?: { home?: string; options: string[]; jars: string[] };
   refusals: string[];
   stopGraceMs: number;
+  /** How long after a rotation it may still deliver the old file's last lines. */
+  lateAfterRotationMs?: number;
 }

@@ -1,3 +1,4 @@
+import { formatBytes } from "../record/units.js";
 import {
   bytes,
   choice,
@@ -13,24 +14,89 @@ import {
   text,
 } from "./fields.js";
 import { LIMITS } from "./limits.js";
+import { parseBytes, parseNumber } from "./quantities.js";
 import { producer } from "./schema-producer.js";
 
 const rate = number(0, LIMITS.rate);
+const isMap = (input: unknown): boolean => typeof input === "object";
 const pattern = parsed((source) => new RegExp(source) && source);
 
 const phase = section({
   name: text.optional(),
-  rate: either((input) => typeof input === "object", section({ from: rate, to: rate }), rate).describe(
+  rate: either(isMap, section({ from: rate, to: rate }), rate).describe(
     "Lines a second over all streams; 0 is silence, and { from, to } is a ramp.",
   ),
   duration: duration(1, LIMITS.durationMs),
   warmup: flag.default(false).describe("Shown, but left out of the total, of latency thresholds and of comparisons."),
 });
 
+const time = duration(1, LIMITS.durationMs);
+
+export function isSize(input: unknown): boolean {
+  return /b\s*$/i.test(String(input));
+}
+
+const percent = parsed((input) => {
+  const value = /%$/.test(input.trim()) ? parseNumber(input.trim().slice(0, -1)) : Number.NaN;
+  if (!(value > 0 && value <= 100))
+    throw new Error(`"${input}" is not a share. Write it as 90%, above 0% and up to 100%.`);
+  return `${value}%`;
+});
+
+/** Checked, but kept as text, as its unit is what tells it from a time. */
+function sizeText(least: number, most: number): ReturnType<typeof duration> {
+  return parsed((input) => {
+    const value = parseBytes(input);
+    if (value < least || value > most) throw new Error(`must be from ${formatBytes(least)} to ${formatBytes(most)}.`);
+    return input;
+  });
+}
+
+const fileGroup = section({
+  count: integer(1, LIMITS.streams).default(1),
+  share: percent.optional().describe("The group's part of the rate. Groups without one split the rest by file."),
+  appears: time.optional().describe("When its files are created, from the schedule's start."),
+  idle: section({ at: duration(0, LIMITS.durationMs).default("0s"), for: time })
+    .optional()
+    .describe("A span in which its files get no lines."),
+});
+
+const rotation = section({
+  mode: choice("rename", "copytruncate", "delete").default("rename"),
+  every: either(isSize, sizeText(1000, 1e15), duration(10, LIMITS.durationMs)).describe(
+    "A time such as 10s, or a size such as 64MB.",
+  ),
+  keep: integer(1, LIMITS.keep).optional().describe("How many old files each stream keeps."),
+  wait: duration(0, LIMITS.durationMs)
+    .optional()
+    .describe("How long after a rotation its missing lines are awaited; by default the preset says."),
+});
+
+const backlog = either(
+  isMap,
+  section({ lines: integer(1, LIMITS.lines) }),
+  parsed((input) => {
+    if (!isSize(input)) throw new Error(`"${input}" has no unit. Write a size such as 500MB, or { lines: 1m }.`);
+    if (parseBytes(input) === 0) throw new Error("is empty. Remove it, or give it a size.");
+    return input;
+  }),
+);
+
 export const load = section({
   into: choice("files", "kafka").default("files"),
   producer: producer.optional(),
-  files: integer(1, LIMITS.streams).optional().describe("How many log files, each one stream."),
+  files: either(
+    Array.isArray,
+    list(fileGroup)
+      .min(1, "needs at least one group.")
+      .max(LIMITS.fileGroups, `can hold at most ${LIMITS.fileGroups} groups.`),
+    integer(1, LIMITS.streams),
+  )
+    .optional()
+    .describe("How many log files, each one stream; or groups of them that are loaded differently."),
+  folders: integer(1, LIMITS.streams).optional().describe("Spreads the files over this many folders inside load.dir."),
+  rotation: either(isMap, rotation, choice("none")).optional().describe("A long run rotates unless this is none."),
+  backlog: backlog.optional().describe("Written before the pipeline starts: a size, or { lines }."),
   weights: list(number(0.000001, LIMITS.weights)).optional().describe("Each file's share of the rate."),
   lineBytes: bytes(64, LIMITS.lineBytes).default(256).describe("The size of a line, with its newline."),
   seed: integer(0, 2 ** 31 - 1)

@@ -1,0 +1,41 @@
+/** What a phase may have beyond a rate and a duration. Each is absent for a plain one. */
+export interface PhaseShape {
+  /** Set for the backlog: a first phase that takes no time, as its lines are written before the pipeline starts. */
+  lines?: number;
+}
+
+export interface Rotation {
+  mode: "rename" | "copytruncate" | "delete";
+  /** One of the two. Both count from the schedule's start. */
+  everyMs?: number;
+  everyBytes?: number;
+  /** How many old files each stream keeps. */
+  keep: number;
+}
+
+/** A span of the schedule in which some streams get no lines, and the others share the whole rate. */
+export interface Absence {
+  firstStream: number;
+  streams: number;
+  fromMs: number;
+  untilMs: number;
+  /** An `idle` stream has its file all along. A `late` one's is created by its first line. */
+  kind: "idle" | "late";
+}
+
+/** What a workload may have beyond even lines into files that stay put. Each is absent for a plain one. */
+export interface LoadShape {
+  rotation?: Rotation;
+  absences?: Absence[];
+  folders?: number;
+}
+
+export function lateStreams({ absences = [] }: LoadShape): number[] {
+  return absences
+    .filter(({ kind }) => kind === "late")
+    .flatMap(({ firstStream, streams }) => Array.from({ length: streams }, (_, index) => firstStream + index));
+}
+
+export function hasBacklog({ phases }: { phases: readonly PhaseShape[] }): boolean {
+  return phases[0]?.lines !== undefined;
+}
