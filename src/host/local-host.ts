@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Failure, messageOf } from "../failure/failure.js";
 import type { GeneratorApi, GeneratorEvent, GeneratorSettings } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
-import { hasBacklog } from "../record/load-shape.js";
+import { describeRotation, hasBacklog } from "../record/load-shape.js";
 import type { ConfigFile } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
@@ -47,6 +47,7 @@ export class LocalHost implements Host {
         onFailure: ({ message }) => this.fail(message),
       }),
     );
+    if (plan.workload.rotation) this.startup.note(`Log files rotate ${describeRotation(plan.workload.rotation)}.`);
     if (hasBacklog(plan.workload)) await this.writeBacklog();
     return owned.use(this.pipeline).start(plan.pipeline, { ...values, brokers, topic }, join(scratch.dir, "pipeline"));
   }

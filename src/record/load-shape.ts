@@ -1,3 +1,5 @@
+import { formatBytes, formatDuration, plural } from "./units.js";
+
 /** What a phase may have beyond a rate and a duration. Each is absent for a plain one. */
 export interface PhaseShape {
   /** Set for the backlog: a first phase that takes no time, as its lines are written before the pipeline starts. */
@@ -28,6 +30,11 @@ export interface LoadShape {
   rotation?: Rotation;
   absences?: Absence[];
   folders?: number;
+}
+
+export function describeRotation({ mode, everyMs, everyBytes, keep }: Rotation): string {
+  const every = everyBytes === undefined ? formatDuration(everyMs!) : formatBytes(everyBytes);
+  return `by ${mode} every ${every}${keep > 0 ? `, and each keeps ${plural(keep, "old file")}` : ""}`;
 }
 
 export function lateStreams({ absences = [] }: LoadShape): number[] {

@@ -1,3 +1,4 @@
+import { hasBacklog } from "../record/load-shape.js";
 import type { LoadFigures, RunRecord } from "../record/run-record.js";
 import type { Setup } from "../record/setup.js";
 import { formatCount, formatMs, plural } from "../record/units.js";
@@ -11,6 +12,7 @@ type Column = [heading: string, cell: (figures: LoadFigures) => string];
 export function runDocument(record: RunRecord): Document {
   const repeats = record.repeats.length > 1 ? `, ${record.repeats.length} repeats merged` : "";
   const notes = [...notesOn(record), ...incidentNotes(record)];
+  const scheduled = { ...record, phases: record.phases.slice(hasBacklog(record.setup.workload) ? 1 : 0) };
   const word = record.verdict.toUpperCase() + (record.partial ? " (partial run)" : "");
   return [
     { kind: "heading", text: `${record.scenario}: ${describeSetup(record.setup)}${repeats}` },
@@ -24,7 +26,7 @@ export function runDocument(record: RunRecord): Document {
       ["duplicates", (figures) => formatCount(figures.duplicates)],
     ]),
     ...worstStreams(record),
-    byPhase(record, "The harness itself: lines/s written, and its lag in ms", [
+    byPhase(scheduled, "The harness itself: lines/s written, and its lag in ms", [
       ["target", ({ harness }) => formatCount(harness.targetPerSecond)],
       ["achieved", ({ harness }) => formatCount(harness.achievedPerSecond)],
       ["generator P99", ({ harness }) => formatMs(harness.generatorLagMs.p99)],

@@ -23,7 +23,7 @@ export async function watch(
   everySecond: (standing: Standing) => Promise<void>,
 ): Promise<Ending> {
   const { accountant } = journal;
-  let before = { atUs: accountant.startUs, written: 0 };
+  let before = { atUs: accountant.startUs, written: plan.workload.phases[0]!.lines ?? 0 };
   let nextSecondUs = accountant.startUs + SECOND_US;
   for (; ; await sleep(LOOK_MS)) {
     signal.throwIfAborted();
@@ -37,7 +37,8 @@ export async function watch(
     if (nowUs < nextSecondUs) continue;
     nextSecondUs = nowUs + SECOND_US - ((nowUs - accountant.startUs) % SECOND_US);
     const latest = { atUs: journal.writtenAtUs, written: journal.written };
-    const writtenPerSecond = ((latest.written - before.written) / Math.max(1, latest.atUs - before.atUs)) * SECOND_US;
+    const writtenPerSecond =
+      (Math.max(0, latest.written - before.written) / Math.max(1, latest.atUs - before.atUs)) * SECOND_US;
     before = latest;
     journal.sample();
     await everySecond({ ...standingOf(plan, journal, nowUs), writtenPerSecond });
