@@ -63,6 +63,7 @@ export async function measureRepeat(
   // With no pipeline our producer is what is measured, so it pays the added round trip.
   const input = { access: isFed ? rig.access : rig.pipelineAccess, topic: (inputTopic ?? topic).name };
   observer.prepared(await host.prepare({ markerId, anchor, brokers, topic: topic.name, input }));
+  journal.pipelineStartedUs = clock();
   await awaitReadiness(plan, host, journal, topic.name, startup);
 
   const startUs = clock() + START_NOTICE_US;

@@ -35,6 +35,8 @@ export interface ProcessSpec {
   notes: string[];
   refusals: string[];
   stopGraceMs: number;
+  /** How long after a rotation it may still deliver the old file's last lines. */
+  lateAfterRotationMs?: number;
 }
 
 /** The placeholders that a process still needs filled. The configs of one that is already running are only recorded. */
