@@ -31,5 +31,10 @@ function troubleIn({ name, written, filtered, harness }: PhaseFigures): string[]
   if (delayedLines <= (written + filtered) * TOLERANCE) return [];
   const lags = `generator lag reached ${formatMs(generatorLagMs.max)} ms and reader lag ${formatMs(readerLagMs.max)} ms`;
   const share = formatPercent(delayedLines / (written + filtered));
-  return [`In "${name}" the harness itself held up ${share} of the lines: ${lags}. ${QUIETER}`];
+  // Whatever stops the whole machine stops the generator too.
+  const isReaderAlone = (readerLagMs.max ?? 0) > 10 * (generatorLagMs.max ?? 0);
+  const remedy = isReaderAlone
+    ? `Look for a fetch quota, a slow login or a lost connection to Kafka. ${QUIETER}`
+    : QUIETER;
+  return [`In "${name}" the harness itself held up ${share} of the lines: ${lags}. ${remedy}`];
 }

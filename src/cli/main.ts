@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { EXIT, Failure } from "../failure/failure.js";
 import { baselineCommand } from "./baseline.js";
+import { checkCommand } from "./check.js";
 import { compareCommand } from "./compare.js";
 import { historyCommand } from "./history.js";
 import { initCommand } from "./init.js";
@@ -30,6 +31,7 @@ Exit codes: 0 pass, 1 fail, 2 bad usage or scenario, 3 inconclusive,
 4 something would not start or broke, 130 interrupted.`,
   );
 initCommand(program);
+checkCommand(program);
 runCommand(program);
 baselineCommand(program);
 compareCommand(program);

@@ -3,7 +3,6 @@ import { formatAddress } from "../kafka/link.js";
 import { RunWriter } from "../ledger/run-writer.js";
 import { checkFilter } from "../load/content.js";
 import type { Ending, StoredRun } from "../record/run-record.js";
-import { Secrets } from "../record/secrets.js";
 import { formatBytes, plural } from "../record/units.js";
 import type { Progress } from "../report/progress.js";
 import { checkDiskSpace, loadSize } from "../run/disk.js";
@@ -13,6 +12,7 @@ import { startRig } from "../run/rig.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
 import { Recorder } from "./recorder.js";
+import { secretsOf } from "./secrets.js";
 import { describeSurroundings } from "./surroundings.js";
 
 const CHECKPOINT_MS = 10_000;
@@ -33,7 +33,7 @@ export interface FinishedRun extends StoredRun {
 /** Measures, stores and judges. It throws only when nothing was measured; anything later leaves a partial run. */
 export async function runPlan(given: Plan, options: RunOptions): Promise<FinishedRun> {
   const plan = await withPartitionStreams(given);
-  const secrets = new Secrets().learn([plan, { ...process.env, PWD: "" }]);
+  const secrets = secretsOf(plan);
   const startup: Startup = { signal: options.signal, note: (text) => options.note(secrets.mask(text)) };
   checkFilter(plan.workload);
   checkDiskSpace(plan);

@@ -49,7 +49,9 @@ export class LocalHost implements Host {
     );
     if (plan.workload.rotation) this.startup.note(`Log files rotate ${describeRotation(plan.workload.rotation)}.`);
     if (hasBacklog(plan.workload)) await this.writeBacklog();
-    return owned.use(this.pipeline).start(plan.pipeline, { ...values, brokers, topic }, join(scratch.dir, "pipeline"));
+    const clientProperties = plan.kafka.kind === "existing" ? plan.kafka.clientProperties : undefined;
+    const shared = { ...values, brokers, topic, clientProperties };
+    return owned.use(this.pipeline).start(plan.pipeline, shared, join(scratch.dir, "pipeline"));
   }
 
   probe(streams: number[]): Promise<void> {

@@ -36,7 +36,6 @@ export class Producer {
   private readonly routes = new Map<string, Route>();
   /** A partition has none while its leader is in doubt. */
   private readonly routeOf = new Map<number, Route>();
-  private readonly opening = new Set<Route>();
   private isRouting = false;
 
   constructor(
@@ -92,6 +91,7 @@ export class Producer {
         else this.onFailure(refusal(topic, code));
       }
     } catch (error) {
+      if (error instanceof Failure) return this.onFailure(error);
       if (route.link === link) route.link = undefined;
       link[Symbol.dispose]();
       for (const { partition, batch } of sent) this.retry(partition, batch, error);
@@ -114,7 +114,8 @@ export class Producer {
       await sleep(RETRY_MS);
       try {
         const { partitions } = await this.cluster.describe(this.topic);
-        await Promise.all(partitions.map(({ leader }) => leader && this.open(leader)));
+        const leaders = new Set(partitions.flatMap(({ leader }) => leader ?? []));
+        await Promise.all([...leaders].map((leader) => this.open(leader)));
         for (const { partition, leader } of partitions) {
           const route = leader && this.routes.get(formatAddress(leader));
           if (!route?.link) continue;
@@ -139,14 +140,13 @@ export class Producer {
     const key = formatAddress(address);
     const route = this.routes.get(key) ?? { inFlight: 0, spare: [] };
     this.routes.set(key, route);
-    if (route.link || this.opening.has(route)) return;
-    this.opening.add(route);
+    if (route.link) return;
     try {
       route.link = await this.cluster.connect(address);
     } catch (error) {
+      if (error instanceof Failure) throw error;
       this.trouble = error;
     }
-    this.opening.delete(route);
   }
 }
 

@@ -16,6 +16,7 @@ export interface ReaderStatus {
   /** Every record that the topic held at this time has been read. */
   caughtUpUs: number;
   foreignRecords: number;
+  foreignBytes: number;
   unreadOffsets: number;
   /** What keeps the reader from the topic, if anything does. */
   trouble?: string;
@@ -66,7 +67,8 @@ export class TopicReader {
     let caughtUpUs = this.layoutSeenUs;
     for (const cursor of this.cursors.values()) caughtUpUs = Math.min(caughtUpUs, cursor.caughtUpUs);
     const trouble = this.trouble && this.trouble.atUs > caughtUpUs ? this.trouble.message : undefined;
-    return { caughtUpUs, foreignRecords: this.scanner.foreignRecords, unreadOffsets: this.unreadOffsets, trouble };
+    const { foreignRecords, foreignBytes } = this.scanner;
+    return { caughtUpUs, foreignRecords, foreignBytes, unreadOffsets: this.unreadOffsets, trouble };
   }
 
   private async followLayout(): Promise<void> {

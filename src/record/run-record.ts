@@ -95,6 +95,7 @@ export interface RepeatRecord {
   backlog?: BacklogFigures;
   /** Records of other runs and other producers. */
   foreignRecords: number;
+  foreignBytes?: number;
   /** Offsets that the broker removed before they could be read. */
   unreadOffsets: number;
   /** Lines that the pipeline was meant to drop, and delivered. */

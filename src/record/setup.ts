@@ -33,6 +33,17 @@ export interface JavaRuntime {
   vendor: string;
 }
 
+export interface ContainerLimits {
+  cpus?: number;
+  memoryBytes?: number;
+}
+
+export interface ImageSetup extends ContainerLimits {
+  image: string;
+  /** What the name meant on the day. */
+  id: string;
+}
+
 /**
  * One process of the pipeline. Values that differ in every run, such as `{{brokers}}` and `{{logDir}}`, stay as
  * placeholders here, so that two runs of one configuration are equal. The run's folder has the rendered files.
@@ -41,8 +52,9 @@ export interface ProcessSetup {
   name: string;
   version?: string;
   java?: JavaRuntime;
+  container?: ImageSetup;
   javaOptions: string[];
-  /** Empty for a pipeline that was already running. */
+  /** Empty for a pipeline that was already running, and for an image's own entrypoint. */
   command: string[];
   env: Record<string, string>;
   configs: ConfigFile[];
@@ -53,6 +65,7 @@ export interface KafkaSetup {
   started: boolean;
   version?: string;
   java?: JavaRuntime;
+  container?: ImageSetup;
   nodes: number;
   partitions: number;
   replicas: number;

@@ -1,6 +1,6 @@
 import { hasBacklog } from "../record/load-shape.js";
 import type { LoadFigures, RunRecord } from "../record/run-record.js";
-import type { Setup } from "../record/setup.js";
+import type { ProcessSetup, Setup } from "../record/setup.js";
 import { formatCount, formatMs, plural } from "../record/units.js";
 import type { Block, Document, Table } from "./document.js";
 import { incidentNotes, worstStreams } from "./incident-blocks.js";
@@ -40,11 +40,17 @@ export function runDocument(record: RunRecord): Document {
   ];
 }
 
-export function describeSetup({ pipeline, kafka }: Setup): string {
-  const processes = pipeline.map(({ name, version, java }) =>
-    [name, version, java && `on JDK ${java.version}`].filter(Boolean).join(" "),
-  );
-  return [...processes, kafka.started ? `Kafka ${kafka.version}` : "an existing Kafka cluster"].join(", ");
+export function describeProcess({ name, version, java, container }: ProcessSetup): string {
+  return [name, version, java && `on JDK ${java.version}`, container && `in ${container.image}`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function describeSetup({ pipeline, kafka }: Pick<Setup, "pipeline" | "kafka">): string {
+  const broker = kafka.started
+    ? `Kafka ${kafka.version ?? `in ${kafka.container?.image}`}`
+    : "an existing Kafka cluster";
+  return [...pipeline.map(describeProcess), broker].join(", ");
 }
 
 function byPhase({ phases, total }: RunRecord, title: string, columns: Column[]): Table {

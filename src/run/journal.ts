@@ -36,7 +36,7 @@ export class Journal {
   finishedUs: number | undefined;
   /** Why the load ended early, if it did. */
   saturation: string | undefined;
-  reader: ReaderStatus = { caughtUpUs: 0, foreignRecords: 0, unreadOffsets: 0 };
+  reader: ReaderStatus = { caughtUpUs: 0, foreignRecords: 0, foreignBytes: 0, unreadOffsets: 0 };
   private rotations = 0;
   private readonly removedUndelivered = { files: 0, lines: 0 };
   private timetable: Timetable | undefined;
@@ -116,6 +116,7 @@ export class Journal {
       ...(this.removedUndelivered.files > 0 && { removedUndelivered: { ...this.removedUndelivered } }),
       ...(hasBacklog(this.plan.workload) && { backlog: this.backlog(writings) }),
       foreignRecords: reader.foreignRecords,
+      foreignBytes: reader.foreignBytes,
       unreadOffsets: reader.unreadOffsets,
       unfilteredLines: accountant.unfilteredLines,
     };

@@ -38,9 +38,11 @@ export function startRig({ kafka }: Plan, startup: Startup): Promise<Rig> {
 async function startOwn(kafka: OwnKafka, startup: Startup): Promise<Rig> {
   await using starting = new Owned();
   const scratch = starting.use(createScratch());
-  const { access, pipelineAccess, java, nodes, broken } = starting.use(await startBroker(kafka, scratch.dir, startup));
+  const { access, pipelineAccess, runtime, nodes, broken } = starting.use(
+    await startBroker(kafka, scratch.dir, startup),
+  );
   const cluster = starting.use(new Cluster(access));
-  const { version, partitions, replicas, roundTripMs, config } = kafka;
+  const { partitions, replicas, roundTripMs, config } = kafka;
   const owned = starting.move();
   const created = new Set<string>();
   return {
@@ -48,7 +50,7 @@ async function startOwn(kafka: OwnKafka, startup: Startup): Promise<Rig> {
     pipelineAccess,
     nodes,
     cluster,
-    setup: { started: true, version, java, nodes: nodes.length, partitions, replicas, roundTripMs, config },
+    setup: { started: true, ...runtime, nodes: nodes.length, partitions, replicas, roundTripMs, config },
     broken,
     async takeTopic(role) {
       // A topic that the scenario names serves every repeat, since deleting one takes a while to finish.

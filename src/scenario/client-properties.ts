@@ -15,10 +15,16 @@ const REFERENCE = /\$\{(?:(\w+):(?:([^}]*):)?)?([\w.-]+)\}/g;
 export class ClientProperties {
   /** Every secret that has been read, to be masked wherever it turns up. */
   readonly secrets = new Set<string>();
+  readonly isLibrdkafka: boolean;
   private readonly values: Map<string, string>;
 
   constructor(private readonly path: string) {
     this.values = readPairs(path);
+    this.isLibrdkafka = isLibrdkafka(readTextFile(path));
+  }
+
+  keysUnder(prefix: string): string[] {
+    return [...this.values.keys()].filter((key) => key.startsWith(prefix));
   }
 
   /** As written, references and all. */
@@ -59,12 +65,15 @@ export class ClientProperties {
   }
 }
 
+function isLibrdkafka(text: string): boolean {
+  return LIBRDKAFKA_KEY.test(text) && !JAVA_KEY.test(text);
+}
+
 /** A backslash is an escape to Java and a plain character to librdkafka, and a password may hold one. */
 function readPairs(path: string): Map<string, string> {
   const text = readTextFile(path);
-  const pairs =
-    LIBRDKAFKA_KEY.test(text) && !JAVA_KEY.test(text)
-      ? Array.from(text.matchAll(/^[ \t]*([\w.]+)[ \t]*=(.*)$/gm), (match) => match.slice(1))
-      : parseLines(text).filter((line) => Array.isArray(line));
+  const pairs = isLibrdkafka(text)
+    ? Array.from(text.matchAll(/^[ \t]*([\w.]+)[ \t]*=(.*)$/gm), (match) => match.slice(1))
+    : parseLines(text).filter((line) => Array.isArray(line));
   return new Map(pairs.map(([key = "", value = ""]) => [key.toLowerCase(), value.trim()]));
 }

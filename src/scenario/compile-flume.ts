@@ -32,7 +32,7 @@ export function openFlume(draft: Draft, context: Context): boolean {
   spec.command = spec.command.map((word) => fill(word, { agent: agent.name }));
   spec.configs[0] = { name: config!.name, text: agent.text() };
   source.attempt([...path, entry.home ? "home" : "use"], () =>
-    entry.home ? useInstallation(draft, context) : checkDefaultArguments([]),
+    entry.home && !entry.image ? useInstallation(draft, context) : checkDefaultArguments([]),
   );
   return true;
 }

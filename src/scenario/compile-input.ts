@@ -4,6 +4,7 @@ import type { Plan } from "./plan.js";
 import { partitionStreams } from "./plan-load.js";
 import { parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
+import { isExistingCluster } from "./schema-kafka.js";
 import { compileProducer } from "./schema-producer.js";
 import type { Source } from "./source.js";
 import { fill, placeholdersIn } from "./templates.js";
@@ -30,7 +31,7 @@ export function compileInput(scenario: Scenario, { streams }: Workload, baseDir:
     report("is for a pipeline that reads Kafka, with load.into: kafka. Remove it.");
   else if (kafka.inputTopic && kafka.inputTopic === kafka.topic) {
     report("is also kafka.topic, so lines would arrive without passing the pipeline. Name another topic.");
-  } else if (feedsPipeline && (kafka.brokers || kafka.properties) && !kafka.inputTopic)
+  } else if (feedsPipeline && isExistingCluster(kafka) && !kafka.inputTopic)
     report("is missing. Name the existing topic that the pipeline reads.");
 
   if (load.into === "files") return compileFiles(scenario, streams, baseDir, source);

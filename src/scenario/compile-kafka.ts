@@ -4,10 +4,13 @@ import type { Address } from "../kafka/access.js";
 import { ClientProperties } from "./client-properties.js";
 import { compileSecurity } from "./compile-security.js";
 import { asList } from "./fields.js";
+import { javaClientProperties } from "./java-client.js";
 import type { Plan } from "./plan.js";
 import type { ExistingKafka, OwnKafka } from "./plan-kafka.js";
 import { parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
+import { limitsOf } from "./schema-container.js";
+import { isExistingCluster } from "./schema-kafka.js";
 import type { Source } from "./source.js";
 import { userPath } from "./user-path.js";
 
@@ -19,8 +22,7 @@ const RESERVED_SETTING =
   /^((advertised\.)?listeners|(metadata\.)?log\.dirs?|(node|broker)\.id|process\.roles|controller\.(quorum\.(voters|bootstrap\.servers)|listener\.names)|listener\.security\.protocol\.map|inter\.broker\.listener\.name|security\.inter\.broker\.protocol|zookeeper\.connect)$/;
 
 export function compileKafka({ kafka }: Scenario, source: Source): Plan["kafka"] {
-  const isOwn = kafka.brokers === undefined && kafka.properties === undefined;
-  return isOwn ? compileOwn(kafka, source) : compileExisting(kafka, source);
+  return isExistingCluster(kafka) ? compileExisting(kafka, source) : compileOwn(kafka, source);
 }
 
 function compileOwn(kafka: Scenario["kafka"], source: Source): OwnKafka {
@@ -44,7 +46,24 @@ function compileOwn(kafka: Scenario["kafka"], source: Source): OwnKafka {
     );
   }
   const roundTripMs = (roundTrip && parseDurationMs(roundTrip)) || undefined;
-  return { kind: "own", version, nodes, partitions, replicas, roundTripMs, config, topic, inputTopic };
+  const container = compileContainer(kafka, version, source);
+  return { kind: "own", version, container, nodes, partitions, replicas, roundTripMs, config, topic, inputTopic };
+}
+
+function compileContainer(kafka: Scenario["kafka"], version: string, source: Source): OwnKafka["container"] {
+  if (kafka.runtime !== "docker") {
+    for (const key of (["image", "cpus", "memory"] as const).filter((each) => kafka[each] !== undefined)) {
+      source.report(["kafka", key], "is for a container. Add runtime: docker.", "key");
+    }
+    return undefined;
+  }
+  if (!kafka.image && /^3\.[0-6]\./.test(version)) {
+    source.report(
+      ["kafka", "version"],
+      "has no official image: they begin at 3.7.0. Use runtime: java, or set kafka.image.",
+    );
+  }
+  return { image: kafka.image ?? `apache/kafka:${version}`, ...limitsOf(kafka) };
 }
 
 function compileExisting(
@@ -70,13 +89,17 @@ function compileExisting(
   return { kind: "existing", ...(secured ?? plain), topic: topic ?? "", inputTopic };
 }
 
-function readClient(path: string, chosen: Address[] | undefined): Pick<ExistingKafka, "access" | "secrets"> {
+function readClient(
+  path: string,
+  chosen: Address[] | undefined,
+): Pick<ExistingKafka, "access" | "clientProperties" | "secrets"> {
   const properties = new ClientProperties(path);
   try {
     const brokers = chosen ?? parseAddresses(properties.get("bootstrap.servers", "metadata.broker.list") ?? "", 9092);
     if (!chosen && brokers.length === 0) throw new Error("bootstrap.servers is missing. Add it, or set kafka.brokers.");
     const access = { brokers, ...compileSecurity(properties) };
-    return { access, secrets: [...properties.secrets] };
+    const clientProperties = javaClientProperties(properties, access);
+    return { access, clientProperties, secrets: [...properties.secrets] };
   } catch (error) {
     throw new Error(`In ${path}: ${messageOf(error)}`);
   }

@@ -5,6 +5,7 @@ import { compileStreams } from "./compile-streams.js";
 import { LIMITS } from "./limits.js";
 import { parseBytes, parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
+import { isExistingCluster } from "./schema-kafka.js";
 import type { Source } from "./source.js";
 
 const BACKLOG = "backlog";
@@ -66,7 +67,7 @@ function compileBacklog({ load, kafka, pipeline }: Scenario, lineBytes: number, 
   const lines = typeof backlog === "string" ? Math.ceil(parseBytes(backlog) / lineBytes) : backlog.lines;
   const problem = (message: string): void => source.report(["load", "backlog"], message);
   if (lines * lineBytes > LIMITS.backlogBytes) problem(`can hold at most ${formatBytes(LIMITS.backlogBytes)}.`);
-  else if (kafka.brokers && lines * lineBytes >= load.maxBacklog) {
+  else if (isExistingCluster(kafka) && lines * lineBytes >= load.maxBacklog) {
     problem(`is over the ${formatBytes(load.maxBacklog)} that an existing cluster is spared. Raise load.maxBacklog.`);
   }
   if (pipeline === undefined) problem("needs a pipeline to catch up with it. Add one, or remove the backlog.");

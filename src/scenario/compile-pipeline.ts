@@ -1,14 +1,13 @@
 import { suggest } from "../failure/nearest.js";
 import type { Bench } from "../flume/adoption.js";
 import { adoptFlume, openFlume } from "./compile-flume.js";
-import { compileInput } from "./compile-input.js";
-import { compileWorkload } from "./compile-load.js";
 import { type Context, compileProcess, type Draft } from "./compile-process.js";
 import { asList } from "./fields.js";
 import { regexOfFiles, shareFiles } from "./file-shares.js";
 import type { Plan } from "./plan.js";
 import { type ProcessSpec, placeholdersOf } from "./plan-pipeline.js";
 import type { Scenario } from "./schema.js";
+import { isExistingCluster } from "./schema-kafka.js";
 import type { Source } from "./source.js";
 import { isRunValue, placeholdersIn, TOPIC_NAME } from "./templates.js";
 
@@ -21,7 +20,7 @@ export function compilePipeline(
   scenario: Scenario,
   baseDir: string,
   source: Source,
-  { streams, input }: Load = compileInput(scenario, compileWorkload(scenario, source), baseDir, source),
+  { streams, input }: Load,
 ): ProcessSpec[] {
   const { pipeline, load } = scenario;
   const entries = asList(pipeline);
@@ -60,7 +59,7 @@ function benchOf({ kafka, load }: Scenario, { streams, input }: Load): Bench {
   const files = input.kind === "files" ? input : undefined;
   return {
     input: files ? (files.spoolEveryMs ? "spool" : "files") : "kafka",
-    ownsKafka: kafka.brokers === undefined,
+    ownsKafka: !isExistingCluster(kafka),
     ownsLogDir: files?.dir === undefined,
     declaresFilter: load.filtered !== undefined,
     regexOf: (numbers) =>
@@ -98,12 +97,12 @@ function checkPlaceholders({ path, spec, adoption }: Draft, { load, kafka, vars 
     if (!TOPIC_NAME.test(name)) continue;
     const spare = vars[name];
     context.usedVars.add(name);
-    if (spare === undefined && kafka.brokers) {
+    if (spare === undefined && isExistingCluster(kafka)) {
       report(
         `passes lines through {{${name}}}, and Tailmark creates no topic on your cluster. Name a spare one: vars: { ${name}: NAME }.`,
       );
     } else if (spare !== undefined) {
-      if (!kafka.brokers || spare === kafka.topic || spare === kafka.inputTopic) {
+      if (!isExistingCluster(kafka) || spare === kafka.topic || spare === kafka.inputTopic) {
         context.source.report(
           ["vars", name],
           "must be a spare topic of an existing cluster, with no other part in the run.",

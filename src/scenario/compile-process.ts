@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, posix } from "node:path";
 import { suggest } from "../failure/nearest.js";
 import type { Adoption } from "../flume/adoption.js";
 import type { ConfigFile } from "../record/setup.js";
@@ -8,6 +8,7 @@ import type { Path } from "./overrides.js";
 import type { ProcessSpec } from "./plan-pipeline.js";
 import { loadPreset, type Preset, presetConfigs } from "./presets.js";
 import { parseDurationMs } from "./quantities.js";
+import { limitsOf } from "./schema-container.js";
 import type { ProcessEntry } from "./schema-pipeline.js";
 import type { Source } from "./source.js";
 import { fill, isRunValue, placeholdersIn, RUN_VALUES } from "./templates.js";
@@ -36,9 +37,12 @@ export interface Draft {
 
 export function compileProcess(entry: ProcessEntry, path: Path, context: Context): Draft | undefined {
   const { source, baseDir } = context;
-  const { use, command, external } = entry;
-  if ([use, command, external].filter(Boolean).length !== 1) {
-    source.report(path, "needs exactly one of: use, command, external.");
+  const { use, command, image, external } = entry;
+  if ([use, command, external].filter(Boolean).length > 1 || Boolean(use || command || image) === Boolean(external)) {
+    source.report(
+      path,
+      "needs exactly one of: use, command, image, external. An image may also go with use or command.",
+    );
     return undefined;
   }
   const preset = use ? source.attempt([...path, "use"], () => loadPreset(use, baseDir)) : undefined;
@@ -60,11 +64,11 @@ export function compileProcess(entry: ProcessEntry, path: Path, context: Context
   };
   const env = Object.entries({ ...preset?.env, ...entry.env }).map(([key, value]) => [key, render("env", value)]);
   const spec: ProcessSpec = {
-    name: entry.name ?? preset?.name ?? (command ? basename(command[0]!).replace(/[^\w.-]/g, "") : "external"),
+    name: entry.name ?? preset?.name ?? basename(command?.[0] ?? image ?? "external").replace(/[:@].*|[^\w.-]/g, ""),
     version,
     versionArguments: preset?.versionArguments,
     command: (command ?? preset?.command ?? []).map((word) => render("command", word)),
-    cwd: preset ? undefined : baseDir,
+    cwd: preset || image ? undefined : baseDir,
     env: Object.fromEntries(env),
     configs: external ? configs : configs.map(({ name, text }) => ({ name, text: render("config", text, name) })),
     properties: preset?.dialect && { clients: preset.clients },
@@ -84,11 +88,31 @@ export function compileProcess(entry: ProcessEntry, path: Path, context: Context
   if (home || options.length > 0 || spec.command[0] === "{{java}}") {
     spec.jvm = { home, options, jars: (preset?.jars ?? []).map((jar) => render("version", jar)), classpath: [] };
   }
-  if (entry.home && preset && preset.jars.length === 0) {
+  if (image) containerise(spec, entry, preset, baseDir, render);
+  else if (entry.home && preset && preset.jars.length === 0) {
     const dir = userPath(baseDir, render("home", entry.home));
     spec.command[0] = source.attempt([...path, "home"], () => programIn(dir, spec.command[0]!)) ?? "";
   }
   return { path, entry, preset, spec, render };
+}
+
+/** The image brings the shipper, so nothing is fetched: a preset's jars are in the `lib` of its home there. */
+function containerise(
+  spec: ProcessSpec,
+  entry: ProcessEntry,
+  preset: Preset | undefined,
+  baseDir: string,
+  render: Draft["render"],
+): void {
+  const mounts = Object.entries(entry.mounts ?? {}).map(([target, given]) => {
+    const source = render("mounts", given);
+    return [target, source.startsWith("{{") ? source : userPath(baseDir, source)];
+  });
+  spec.container = { image: entry.image!, ...limitsOf(entry), mounts: Object.fromEntries(mounts) };
+  spec.version = entry.version;
+  if (spec.jvm && preset?.jars.length) {
+    spec.jvm = { ...spec.jvm, jars: [], classpath: [posix.join(entry.home ?? `/opt/${preset.name}`, "lib", "*")] };
+  } else if (entry.home) spec.command[0] = posix.join(entry.home, spec.command[0]!);
 }
 
 /** A key that would change nothing is a mistake. */
@@ -100,8 +124,10 @@ function reportIdleKeys(entry: ProcessEntry, preset: Preset | undefined, path: P
   if (!isFlume) refuse(["agent", "drop", "confDir"], "is only for use: flume.");
   else if (!entry.home) refuse(["confDir"], "is for your own installation. Name its folder with home.");
   if (!preset) refuse(["home", "allow"], "is only for a preset, named with use.");
-  else if (preset.jars.length > 0 && !isFlume)
+  else if (preset.jars.length > 0 && !isFlume && !entry.image)
     refuse(["home"], `cannot be used: ${preset.name} is fetched with Maven.`);
+  if (entry.image) refuse(["java", "confDir"], "cannot reach into an image. Choose an image that has what you need.");
+  else refuse(["cpus", "memory", "mounts"], "is for a container. Name its image.");
   if (entry.external) {
     const unreachable: (keyof ProcessEntry)[] = ["java", "javaOptions", "files"];
     if (!entry.before && !entry.after) unreachable.push("env");

@@ -4,6 +4,7 @@ import { formatCount } from "../record/units.js";
 import { LIMITS } from "./limits.js";
 import { parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
+import { isExistingCluster } from "./schema-kafka.js";
 import type { Source } from "./source.js";
 
 type Streams = Pick<Workload, "streams" | "weights" | "absences">;
@@ -18,7 +19,7 @@ export function compileStreams({ load, kafka }: Scenario, durationMs: number, so
     if (load.weights) source.report(["load", "weights"], "cannot go with groups of files. Give them a share.", "key");
     return compileGroups(load.files, durationMs, source);
   }
-  const ownPartitions = kafka.brokers ? undefined : (kafka.partitions ?? 1);
+  const ownPartitions = isExistingCluster(kafka) ? undefined : (kafka.partitions ?? 1);
   const streams = (load.into === "kafka" ? ownPartitions : load.files) ?? load.weights?.length ?? 1;
   const weights = load.weights && source.attempt(["load", "weights"], () => wholeWeights(load.weights!, streams));
   return { streams, ...(weights && { weights }) };

@@ -7,6 +7,7 @@ import { compilePipeline } from "./compile-pipeline.js";
 import { asList } from "./fields.js";
 import { NAME } from "./names.js";
 import type { Plan } from "./plan.js";
+import { isExternal } from "./plan-pipeline.js";
 import { parseDurationMs } from "./quantities.js";
 import { scenarioSchema } from "./schema.js";
 import { Source } from "./source.js";
@@ -23,16 +24,16 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
   if (!NAME.test(name)) source.report(["name"], "is missing, and the file's own name will not do for a folder.");
   const workload = compileWorkload(scenario, source);
   const { streams, input } = compileInput(scenario, workload, baseDir, source);
-  const pipeline = compilePipeline(scenario, baseDir, source);
+  const pipeline = compilePipeline(scenario, baseDir, source, { streams, input });
   const kafka = compileKafka(scenario, source);
   const thresholds = asList(scenario.thresholds).flatMap(
     (text, index) => source.attempt(["thresholds", index], () => parseThreshold(text, workload.phases)) ?? [],
   );
-  const isExternal = pipeline.some(({ command }) => command.length === 0);
-  if (isExternal && kafka.kind === "own") {
+  const hasExternal = pipeline.some(isExternal);
+  if (hasExternal && kafka.kind === "own") {
     source.report(["kafka", "brokers"], "is missing. An external pipeline delivers to an existing cluster: name it.");
   }
-  if (isExternal && input.kind === "files" && !input.dir) {
+  if (hasExternal && input.kind === "files" && !input.dir) {
     source.report(["load", "dir"], "is missing. Name the folder that the external pipeline watches.");
   }
   source.throwProblems();

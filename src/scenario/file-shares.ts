@@ -4,7 +4,7 @@ import { plural } from "../record/units.js";
 import type { Draft } from "./compile-process.js";
 import { asList } from "./fields.js";
 import type { FilesInput } from "./plan-load.js";
-import { placeholdersOf } from "./plan-pipeline.js";
+import { isExternal, placeholdersOf } from "./plan-pipeline.js";
 import type { Source } from "./source.js";
 
 /** Classes instead of backslashes, which every config format would want escaped in its own way. */
@@ -24,7 +24,7 @@ export function shareFiles(drafts: Draft[], names: string[], input: FilesInput, 
   const follows = ({ spec, adoption }: Draft): boolean => {
     const used = placeholdersOf(spec);
     const namesFiles = ["logGlob", "logRegex", "logFile"].some((name) => used.has(name));
-    return spec.command.length > 0 && (namesFiles || (adoption !== undefined && filesWanted(adoption) > 0));
+    return !isExternal(spec) && (namesFiles || (adoption !== undefined && filesWanted(adoption) > 0));
   };
   const claimed = new Set(drafts.flatMap(({ entry }) => asList(entry.files)));
   const left = all.filter(({ n }) => !claimed.has(n));

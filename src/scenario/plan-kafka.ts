@@ -1,8 +1,11 @@
 import type { Access } from "../kafka/access.js";
+import type { ContainerLimits } from "../record/setup.js";
 
 export interface OwnKafka {
   kind: "own";
   version: string;
+  /** Absent for Java processes. */
+  container?: ContainerLimits & { image: string };
   nodes: number;
   partitions: number;
   replicas: number;
@@ -16,6 +19,8 @@ export interface OwnKafka {
 export interface ExistingKafka {
   kind: "existing";
   access: Access;
+  /** The same way in, for a Java pipeline that we start. */
+  clientProperties?: Record<string, string>;
   /** The passwords of `kafka.properties`, those of its stores too. Under this name they are masked everywhere. */
   secrets: string[];
   topic: string;

@@ -1,4 +1,4 @@
-import type { ConfigFile } from "../record/setup.js";
+import type { ConfigFile, ContainerLimits } from "../record/setup.js";
 import { placeholdersIn } from "./templates.js";
 
 /** The log files that one process follows. */
@@ -14,8 +14,10 @@ export interface ProcessSpec {
   version?: string;
   /** They make the program print the version that really runs. */
   versionArguments?: string[];
-  /** Empty for a process that is already running, of which only the configs are recorded. */
+  /** Empty for a process that is already running, and for an image's own entrypoint. */
   command: string[];
+  /** `mounts` maps a path in the container to one outside. */
+  container?: ContainerLimits & { image: string; mounts: Record<string, string> };
   /** Absent for the process's own scratch folder. */
   cwd?: string;
   env: Record<string, string>;
@@ -39,14 +41,20 @@ export interface ProcessSpec {
   lateAfterRotationMs?: number;
 }
 
+export function isExternal({ command, container }: ProcessSpec): boolean {
+  return command.length === 0 && !container;
+}
+
 /** The placeholders that a process still needs filled. The configs of one that is already running are only recorded. */
-export function placeholdersOf({ command, env, configs, jvm, hooks }: ProcessSpec): Set<string> {
+export function placeholdersOf(spec: ProcessSpec): Set<string> {
+  const { command, container, env, configs, jvm, hooks } = spec;
   const templates = [
     ...command,
     ...Object.values(env),
     ...(jvm?.options ?? []),
     ...[...hooks.before, ...hooks.after].flat(),
-    ...(command.length > 0 ? configs.map(({ text }) => text) : []),
+    ...Object.values(container?.mounts ?? {}),
+    ...(isExternal(spec) ? [] : configs.map(({ text }) => text)),
   ];
   return new Set(templates.flatMap(placeholdersIn));
 }

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { anyText, either, flag, integer, list, map, oneOrMany, section, text } from "./fields.js";
 import { LIMITS } from "./limits.js";
 import { name, version } from "./names.js";
+import { containerKeys } from "./schema-container.js";
 
 const command = list(anyText).min(1, "needs a program to run.");
 const commands = either((input) => Array.isArray(input) && Array.isArray(input[0]), list(command), command);
@@ -10,6 +11,8 @@ export const processEntry = section({
   name: name.optional().describe("Names its folders and its log."),
   use: text.optional().describe("A preset's name, or the path of a preset file."),
   command: command.optional().describe("A program and its arguments; no shell."),
+  ...containerKeys,
+  mounts: map(text).optional().describe("Further paths in the container, each with what is mounted there."),
   external: flag.optional().describe("The pipeline is already running."),
   config: oneOrMany(text).optional().describe("Config files, relative to the scenario."),
   files: oneOrMany(integer(1, LIMITS.streams)).optional().describe("The numbers of the log files that it follows."),

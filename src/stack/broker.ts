@@ -5,12 +5,15 @@ import getPort from "get-port";
 import { Failure } from "../failure/failure.js";
 import type { Access } from "../kafka/access.js";
 import { Cluster } from "../kafka/cluster.js";
-import type { JavaRuntime } from "../record/setup.js";
+import type { KafkaSetup } from "../record/setup.js";
 import type { OwnKafka } from "../scenario/plan-kafka.js";
+import { containerNode } from "./broker-container.js";
 import { startDelay } from "./broker-delay.js";
 import { fetchKafka, formatNode, START_REMEDY } from "./broker-java.js";
 import { controllersAmong, DELAYED, DIRECT, type Listener, type NodePlace, nodeSettings } from "./broker-settings.js";
+import { fetchImage, javaIn } from "./image.js";
 import type { Startup } from "./jars.js";
+import type { Launch } from "./launch.js";
 import { Owned } from "./owned.js";
 import { type Service, startService } from "./service.js";
 
@@ -28,7 +31,8 @@ export interface Broker extends AsyncDisposable {
   access: Access;
   /** Through the added round trip, if there is one. */
   pipelineAccess: Access;
-  java: JavaRuntime;
+  /** What really runs. */
+  runtime: Pick<KafkaSetup, "version" | "java" | "container">;
   nodes: BrokerNode[];
   /** Aborts if a node dies. */
   broken: AbortSignal;
@@ -38,9 +42,11 @@ export type BrokerSpec = Pick<OwnKafka, "version" | "config"> & Partial<OwnKafka
 
 /** A KRaft cluster on free loopback ports, with its data in `dir`. */
 export async function startBroker(spec: BrokerSpec, dir: string, startup: Startup): Promise<Broker> {
-  const { version, config, nodes: count = 1, replicas = 1, roundTripMs } = spec;
-  const kafka = await fetchKafka(version, startup);
-  startup.note(`Starting Kafka ${version}${count > 1 ? ` on ${count} nodes` : ""}.`);
+  const { config, nodes: count = 1, replicas = 1, roundTripMs } = spec;
+  const { runtime, prepareNode } = await fetchRuntime(spec, dir, startup);
+  startup.note(
+    `Starting Kafka ${runtime.version ?? runtime.container?.image}${count > 1 ? ` on ${count} nodes` : ""}.`,
+  );
   await using starting = new Owned();
   const broken = new AbortController();
 
@@ -53,13 +59,7 @@ export async function startBroker(spec: BrokerSpec, dir: string, startup: Startu
 
   const clusterId = newClusterId();
   const formatting = places.map((place) =>
-    formatNode(
-      kafka,
-      clusterId,
-      nodeSettings(place, places, { replicas, config }),
-      dirname(place.dataDir),
-      startup.signal,
-    ),
+    prepareNode(clusterId, nodeSettings(place, places, { replicas, config }), dirname(place.dataDir)),
   );
   // All must have ended before a failure takes their folder away.
   await Promise.allSettled(formatting);
@@ -80,10 +80,34 @@ export async function startBroker(spec: BrokerSpec, dir: string, startup: Startu
   return {
     access,
     pipelineAccess: delay ? accessThrough(DELAYED, places) : access,
-    java: kafka.java.runtime,
+    runtime,
     nodes,
     broken: broken.signal,
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
+  };
+}
+
+interface Runtime {
+  runtime: Broker["runtime"];
+  prepareNode(clusterId: string, settings: Record<string, string>, dir: string): Promise<Launch>;
+}
+
+async function fetchRuntime({ version, container }: BrokerSpec, dir: string, startup: Startup): Promise<Runtime> {
+  if (!container) {
+    const kafka = await fetchKafka(version, startup);
+    return {
+      runtime: { version, java: kafka.java.runtime },
+      prepareNode: (...node) => formatNode(kafka, ...node, startup.signal),
+    };
+  }
+  return {
+    runtime: {
+      // Of an image that the user chose, only its name says the version.
+      version: container.image.endsWith(`:${version}`) ? version : undefined,
+      container: await fetchImage(container, startup),
+      java: await javaIn(container.image, dir, startup).catch(() => undefined),
+    },
+    prepareNode: async (...node) => containerNode(container, ...node),
   };
 }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
@@ -35,13 +36,18 @@ async function findEngine(): Promise<ContainerRuntimeClient> {
   );
 }
 
-/** Pulls the image if the engine lacks it. Its id says what a tag meant on the day. */
-export async function imageId(image: string): Promise<string> {
+/** Pulls the image if the engine lacks it. */
+export async function imageId(image: string, signal: AbortSignal, onPull: () => void): Promise<string> {
   const engine = await findEngine();
+  const name = ImageName.fromString(image);
   try {
-    await engine.image.pull(ImageName.fromString(image));
+    if (!(await engine.image.exists(name))) {
+      onPull();
+      await Promise.race([engine.image.pull(name), once(signal, "abort")]);
+    }
     return (await engine.container.dockerode.getImage(image).inspect()).Id;
   } catch (error) {
+    signal.throwIfAborted();
     throw new Failure(
       "broken",
       `Cannot get the image ${image}: ${messageOf(error)}\nCheck its name, or pull or build it first.`,

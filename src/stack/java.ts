@@ -10,6 +10,13 @@ export interface Java {
   runtime: JavaRuntime;
 }
 
+export const DESCRIBE_JAVA: string[] = ["-XshowSettings:properties", "-version"];
+
+export function runtimeIn(description: string): JavaRuntime {
+  const property = (name: string): string => description.match(`${name} = (.*)`)?.[1]?.trim() ?? "unknown";
+  return { version: property("java.version"), vendor: property("java.vendor") };
+}
+
 const found = new Map<string, Promise<Java>>();
 
 /** The JDK at `home`, or else the one that Maven would use: JAVA_HOME's, or the first on the PATH. */
@@ -25,13 +32,8 @@ export function findJava(home?: string): Promise<Java> {
 
 async function inspect(program: string, remedy: string): Promise<Java> {
   try {
-    const { stderr } = await promisify(execFile)(program, ["-XshowSettings:properties", "-version"], {
-      timeout: 30_000,
-    });
-    const property = (name: string): string => stderr.match(`${name} = (.*)`)?.[1]?.trim() ?? "unknown";
-    const version = property("java.version");
-    const major = Number.parseInt(version.replace(/^1\./, ""), 10);
-    return { program, major, runtime: { version, vendor: property("java.vendor") } };
+    const runtime = runtimeIn((await promisify(execFile)(program, DESCRIBE_JAVA, { timeout: 30_000 })).stderr);
+    return { program, major: Number.parseInt(runtime.version.replace(/^1\./, ""), 10), runtime };
   } catch (error) {
     const cause =
       codeOf(error) === "ENOENT" ? `Java was not found (${program}).` : `Java does not run: ${messageOf(error)}`;

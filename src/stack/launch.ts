@@ -1,7 +1,4 @@
-export interface ContainerLimits {
-  cpus?: number;
-  memoryBytes?: number;
-}
+import type { ContainerLimits } from "../record/setup.js";
 
 export interface Container extends ContainerLimits {
   image: string;

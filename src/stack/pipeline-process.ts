@@ -1,13 +1,14 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { Failure } from "../failure/failure.js";
 import { securityLines } from "../flume/client-security.js";
 import type { ConfigFile, ProcessSetup } from "../record/setup.js";
-import type { ProcessSpec } from "../scenario/plan-pipeline.js";
+import { isExternal, type ProcessSpec } from "../scenario/plan-pipeline.js";
 import type { RunValues } from "../scenario/templates.js";
+import { fetchImage, javaIn } from "./image.js";
 import { resolveJars, type Startup } from "./jars.js";
 import { findJava } from "./java.js";
-import type { Launch } from "./launch.js";
+import type { Container, Launch } from "./launch.js";
 import { Renderer } from "./render.js";
 import { runToEnd } from "./service.js";
 import { ServiceLog } from "./service-log.js";
@@ -39,7 +40,7 @@ export async function prepareProcess(
   links: Record<string, string> = {},
 ): Promise<PreparedProcess> {
   const { name, version, command, env, configs, jvm } = spec;
-  const java = jvm && (await findJava(jvm.home));
+  const java = jvm && !spec.container ? await findJava(jvm.home) : undefined;
   const jars = jvm?.jars.length ? [join(await resolveJars(`${name} ${version}`, jvm.jars, startup), "*")] : [];
   const configDir = join(workDir, "config");
   const classpath = [...(jvm?.classpath ?? []), ...jars].join(delimiter);
@@ -68,16 +69,26 @@ export async function prepareProcess(
       env: ownEnv,
       logPath: join(workDir, `${when}-${index + 1}.log`),
     }));
-  const setup = { name, version, java: java?.runtime, javaOptions: jvm?.options ?? [], command, env, configs };
+  const setup: ProcessSetup = {
+    name,
+    version,
+    java: java?.runtime,
+    javaOptions: jvm?.options ?? [],
+    command,
+    env,
+    configs,
+  };
   const prepared = { setup, rendered: renderer.configs, hooks: { before: hook("before"), after: hook("after") } };
-  if (command.length === 0) return prepared;
+  if (isExternal(spec)) return prepared;
 
-  const [program = "", ...args] = renderer.words(command);
+  const words = renderer.words(command);
   const options = setup.javaOptions.map(render);
   const runsJava = command[0] === "{{java}}";
   const launch: Launch = {
-    command: [program, ...(runsJava ? options : []), ...args],
-    cwd: spec.cwd ?? workDir,
+    command: runsJava ? words.toSpliced(1, 0, ...options) : words,
+    container: containerOf(spec, shared.logDir, workDir, render),
+    // An entrypoint may count on the image's own folder.
+    cwd: words.length > 0 ? (spec.cwd ?? workDir) : undefined,
     env: {
       ...(jvm?.home && { JAVA_HOME: jvm.home, PATH: join(jvm.home, "bin") + delimiter + process.env.PATH }),
       ...(!runsJava && options.length > 0 && { JAVA_TOOL_OPTIONS: toolOptions(options) }),
@@ -87,15 +98,39 @@ export async function prepareProcess(
     stopGraceMs: spec.stopGraceMs,
     ifMissing: spec.cwd ? undefined : `Install ${name} and put it on the PATH, or name its folder with pipeline.home.`,
   };
+  if (launch.container) {
+    setup.container = await fetchImage(launch.container, startup);
+    if (runsJava) setup.java = await javaIn(launch.container.image, workDir, startup);
+  }
   if (spec.versionArguments) {
     const logPath = join(workDir, "version.log");
     setup.version = await askVersion(
-      { ...launch, command: [program, ...spec.versionArguments], logPath },
+      { ...launch, command: [words[0]!, ...spec.versionArguments], logPath },
       version,
       startup,
     );
   }
   return { ...prepared, launch };
+}
+
+/** Our folders have the same paths inside, so that every placeholder holds there too. */
+function containerOf(
+  { container }: ProcessSpec,
+  logDir: string,
+  workDir: string,
+  render: (template: string) => string,
+): Container | undefined {
+  if (!container) return undefined;
+  const own = [logDir, workDir].filter(Boolean);
+  const pairs = [...own.map((dir) => [dir, dir]), ...Object.entries(container.mounts)] as [string, string][];
+  const mounts = pairs.map(([target, template]): Container["mounts"][number] => {
+    const source = render(template);
+    // The engine would make a folder in its place, as root.
+    if (!existsSync(source))
+      throw new Failure("usage", `There is no ${source} to mount at ${target}. Mend pipeline.mounts.`);
+    return { source, target, mode: own.some((dir) => `${source}/`.startsWith(`${dir}/`)) ? "rw" : "ro" };
+  });
+  return { ...container, mounts, asOurUser: true };
 }
 
 const VERSION_LIMIT_MS = 60_000;

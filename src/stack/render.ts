@@ -2,7 +2,7 @@ import { join, parse } from "node:path";
 import { Failure } from "../failure/failure.js";
 import { asciiOnly } from "../flume/agent.js";
 import type { ConfigFile } from "../record/setup.js";
-import type { ProcessSpec } from "../scenario/plan-pipeline.js";
+import { isExternal, type ProcessSpec } from "../scenario/plan-pipeline.js";
 import { fill, placeholdersIn } from "../scenario/templates.js";
 
 type Values = Readonly<Record<string, string>>;
@@ -30,10 +30,9 @@ export class Renderer {
     this.configPaths = copies.map(({ name }) => join(given.configDir!, name));
     const config = this.configPaths[0] ?? "";
     this.values = { ...this.values, config };
-    this.configs =
-      spec.command.length === 0
-        ? spec.configs
-        : copies.map(({ name, text, values }) => ({ name, text: this.config(name, text, { ...values, config }) }));
+    this.configs = isExternal(spec)
+      ? spec.configs
+      : copies.map(({ name, text, values }) => ({ name, text: this.config(name, text, { ...values, config }) }));
   }
 
   text(template: string): string {

@@ -1,5 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { formatAddress } from "#dist/kafka/access.js";
+import { Cluster } from "#dist/kafka/cluster.js";
+import { startBroker } from "#dist/stack/broker.js";
+import { createScratch } from "#dist/stack/scratch.js";
 import { sharedKafka } from "../support/kafka.js";
+import { startup } from "../support/startup.js";
 import { steady } from "../support/test-shipper.js";
 import { workspace } from "../support/workspace.js";
 
@@ -30,4 +36,32 @@ test("a batch that the broker refuses is named", async () => {
   const kafka = await sharedKafka(1, { "max.message.bytes": "500" });
   const { code, stderr } = await workspace().run({ load: into({}), kafka });
   expect([code, stderr]).toEqual([4, expect.stringContaining("MESSAGE_TOO_LARGE")]);
+});
+
+test("a stalled broker shows as latency at the full rate, until the queue overflows and fails the run", async () => {
+  await using scratch = createScratch();
+  await using broker = await startBroker({ version: "4.4.0", config: {} }, scratch.dir, startup);
+  using cluster = new Cluster(broker.access);
+  await cluster.createTopic({ name: "direct", partitions: 1, replicas: 1, config: {} });
+  const kafka = { brokers: formatAddress(broker.access.brokers[0]), topic: "direct" };
+  const { service } = broker.nodes[0];
+
+  const brief = workspace().startRun({ load: steady(2000, "3s", { into: "kafka" }), kafka });
+  await brief.untilSaid(/steady/);
+  await service.pause();
+  await sleep(1000);
+  await service.resume();
+  const { total } = (await brief.done).record;
+  expect(total).toMatchObject({ written: 6000, delivered: 6000, duplicates: 0 });
+  expect(total.latencyMs.max).toBeGreaterThan(990);
+  expect(total.harness.generatorLagMs.max).toBeLessThan(500);
+
+  const long = workspace().startRun({
+    load: steady(5000, "5m", { into: "kafka", producer: { queue: "1MiB" } }),
+    kafka,
+  });
+  await long.untilSaid(/steady/);
+  await service.pause();
+  const { code, record } = await long.done;
+  expect([code, record.reasons[0]]).toEqual([1, expect.stringContaining("Broker saturation")]);
 });

@@ -1,10 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { STORE_PASSWORD } from "../support/certificates.js";
 import { loginFile, PASSWORD, securedCluster } from "../support/secured-cluster.js";
 import { steady, testShipper } from "../support/test-shipper.js";
 import { CLIENT_SECRET, tokenFile, tokenIssuer } from "../support/token-issuer.js";
-import { workspace } from "../support/workspace.js";
+import { ROOT, workspace } from "../support/workspace.js";
 
 let kafka: Awaited<ReturnType<typeof securedCluster>>;
 beforeAll(async () => {
@@ -53,6 +55,26 @@ test("a user with only Read and Describe measures three SASL_SSL nodes, and leav
   expect(everything).not.toMatch(/pa55|s3cret|BEGIN/);
   expect(await kafka.administer((admin) => admin.listGroups())).toEqual({ groups: [] });
   expect(await kafka.administer((admin) => admin.listTopics())).toEqual([topic]);
+});
+
+test("a production Flume config gets into the cluster with the scenario's login, not its own", async () => {
+  const topic = await kafka.topic(["READ", "DESCRIBE", "WRITE"], "writer");
+  const space = workspace();
+  space.write("client.properties", loginFile(kafka, { user: "writer" }));
+  const theirs =
+    "agent.sinks.kafka.kafka.producer.security.protocol = SSL\nagent.sinks.kafka.kafka.producer.ssl.key.password = production-only";
+  space.write(
+    "agent.conf",
+    `${readFileSync(join(ROOT, "docker/flume/agent.conf"), "utf8").replace("/var/log/app", space.dir).replace("kafka:19092", "127.0.0.1:1")}${theirs}\n`,
+  );
+  const { record, stdout, stderr } = await space.run({
+    load: steady(500, "1s"),
+    pipeline: { use: "flume", config: "agent.conf" },
+    kafka: { properties: "client.properties", topic },
+    ready: { limit: "40s" },
+  });
+  expect(record?.total, stderr).toMatchObject({ written: 500, delivered: 500 });
+  expect([stdout, stderr, ...Object.values(space.filesIn("results"))].join()).not.toMatch(/pa55|production-only|BEGIN/);
 });
 
 test("a slow login counts as the reader's lag, and loses no line", async () => {

@@ -61,8 +61,11 @@ test.each([
   ],
   ["blank lines and trailing spaces", SCENARIO.replaceAll("\n", "  \n\n")],
 ])("%s changes nothing", (_, text) => {
-  const { workload, pipeline, thresholds } = planOf(SCENARIO);
-  expect(planOf(text)).toMatchObject({ workload, pipeline, thresholds });
+  const { write } = workspace();
+  expect(loadPlan(write("other.yaml", text))).toMatchObject({
+    ...loadPlan(write("clean.yaml", SCENARIO)),
+    scenario: {},
+  });
 });
 
 test("every problem is reported at once, with its line and the nearest valid name", () => {

@@ -17,7 +17,7 @@ test("the result fits 80 columns with no figure cut, however large", () => {
     repeats: [],
     thresholds: [],
     findings: [],
-    setup: { pipeline: [], kafka: {} },
+    setup: { pipeline: [], kafka: {}, workload: { phases: [] } },
   };
   const text = renderTerminal(runDocument(record), { columns: 80, colour: false });
   expect(text.split("\n").filter((line) => line.length > 80)).toEqual([]);
