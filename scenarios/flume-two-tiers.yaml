@@ -3,8 +3,8 @@ description: An edge agent that sends each line over Avro to a collector, which 
 load:
   files: 2
   phases:
-    - { name: warm-up, rate: 500, duration: 15s, warmup: true }
-    - { name: steady, rate: 500, duration: 30s }
+    - { name: warm-up, rate: 200, duration: 15s, warmup: true }
+    - { name: steady, rate: 200, duration: 30s }
 pipeline:
   - { name: edge, use: flume, config: flume/two-tiers.conf, agent: edge }
   - { name: collector, use: flume, config: flume/two-tiers.conf, agent: collector }
