@@ -26,6 +26,7 @@ export class RunWriter implements Disposable {
   readonly folder: string;
   isFull = false;
   private timelineBytes = 0;
+  private unwritten = "";
   private reserve: number | undefined;
 
   constructor(resultsDir: string, scenario: string, startedAt: Date) {
@@ -48,34 +49,41 @@ export class RunWriter implements Disposable {
     }
   }
 
-  /** On a full disk the reserve takes the write, and `isFull` tells the run to end while it can still be stored. */
+  /** On a full disk the entries wait for the reserve, and `isFull` tells the run to end while it can still be stored. */
   append(entries: TimelineEntry[]): void {
     const path = join(this.folder, RUN_FILES.timeline);
-    const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+    this.unwritten += entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
     try {
-      appendFileSync(path, lines);
+      appendFileSync(path, this.unwritten);
+      this.timelineBytes += Buffer.byteLength(this.unwritten);
+      this.unwritten = "";
     } catch (error) {
-      if (codeOf(error) !== "ENOSPC" || this.isFull) throw error;
-      this.isFull = true;
-      this.releaseReserve();
+      this.excuseFullDisk(error);
       if (existsSync(path)) truncateSync(path, this.timelineBytes);
-      appendFileSync(path, lines);
     }
-    this.timelineBytes += Buffer.byteLength(lines);
   }
 
   /** Stores a rendered config or a captured log. */
   async attach(path: string, text: string): Promise<void> {
     const file = join(this.folder, path);
-    mkdirSync(dirname(file), { recursive: true });
-    await writeFileAtomic(file, text, { fsync: false });
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      await writeFileAtomic(file, text, { fsync: false });
+    } catch (error) {
+      this.excuseFullDisk(error);
+    }
   }
 
   async save({ record, histograms }: StoredRun): Promise<void> {
     // A checkpoint is not forced to disk, since that could stall the writes that are being timed.
     const options = { fsync: record.repeats.at(-1)?.ending.kind !== "running" };
-    await writeFileAtomic(join(this.folder, RUN_FILES.histograms), `${JSON.stringify(histograms)}\n`, options);
-    await writeFileAtomic(join(this.folder, RUN_FILES.record), `${JSON.stringify(record, null, 2)}\n`, options);
+    try {
+      this.append([]);
+      await writeFileAtomic(join(this.folder, RUN_FILES.histograms), `${JSON.stringify(histograms)}\n`, options);
+      await writeFileAtomic(join(this.folder, RUN_FILES.record), `${JSON.stringify(record, null, 2)}\n`, options);
+    } catch (error) {
+      this.excuseFullDisk(error);
+    }
   }
 
   releaseReserve(): void {
@@ -87,5 +95,14 @@ export class RunWriter implements Disposable {
   [Symbol.dispose](): void {
     this.releaseReserve();
     if (!existsSync(join(this.folder, RUN_FILES.record))) rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** Only while the reserve is still there to make up for it. */
+  private excuseFullDisk(error: unknown): void {
+    if (error instanceof Failure) throw error;
+    if (codeOf(error) !== "ENOSPC" || this.reserve === undefined) {
+      throw new Failure("broken", `Cannot store the run in ${this.folder}: ${messageOf(error)}`);
+    }
+    this.isFull = true;
   }
 }
