@@ -1,20 +1,14 @@
 import { Failure } from "../failure/failure.js";
 import { MARKER_BYTES, type Stamp, signatureOf, stampMarkers } from "../marker/marker.js";
-import type { Workload } from "../record/setup.js";
-import { applicationLog } from "./application-log.js";
-
-/** Larger than a producer's batch, so that no codec sees the content repeat, and small enough to stay in cache. */
-const POOL_BYTES = 2 * 1024 * 1024;
-const FEWEST_LINES = 16;
+import { type ContentSpec, linePool } from "./line-pool.js";
 
 /** The lines of one write share a creation time, so a write is kept short enough for that to be true. */
 const WRITE_BYTES = 64 * 1024;
 
-export type ContentSpec = Pick<Workload, "lineBytes" | "seed" | "filtered">;
-
 /** Whole lines, built once and used round and round. Writing one only means stamping its marker in place. */
 export class Content {
   readonly bytes: Buffer;
+  /** How many go round. A giant, being too rare to be among them, is one more line after the last. */
   readonly lines: number;
   /** Where each line starts, and last where the pool ends. */
   readonly starts: Int32Array;
@@ -25,24 +19,25 @@ export class Content {
   private readonly writeEnds: Int32Array;
   private readonly view: DataView;
 
-  constructor({ lineBytes, seed, filtered }: ContentSpec, markerId: number) {
-    const lines = Math.max(FEWEST_LINES, Math.floor(POOL_BYTES / lineBytes));
-    this.lines = lines;
-    this.bytes = Buffer.alloc(lines * lineBytes);
-    this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
-    this.starts = new Int32Array(lines + 1);
-    this.markers = new Int32Array(lines);
-    this.filtered = new Uint8Array(lines);
-
-    const nextText = applicationLog(seed);
+  constructor(spec: ContentSpec, markerId: number) {
+    const { cycle, giant } = linePool(spec);
+    const lines = cycle.length;
+    const pool = giant ? [...cycle, giant] : cycle;
     const marker = signatureOf(markerId).toString().padEnd(MARKER_BYTES, "b");
-    const filter = filtered === undefined ? undefined : new RegExp(filtered);
-    for (let line = 0; line < lines; line++) {
-      const { before, after } = nextText(lineBytes - MARKER_BYTES - 1, lineBytes);
+    const texts = pool.map(({ before, after }) => before + marker + after);
+    this.lines = lines;
+    this.bytes = Buffer.from(`${texts.join("\n")}\n`);
+    this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
+    this.starts = new Int32Array(pool.length + 1);
+    this.markers = new Int32Array(pool.length);
+    this.filtered = new Uint8Array(pool.length);
+
+    const filter = spec.filtered === undefined ? undefined : new RegExp(spec.filtered);
+    for (const [line, text] of texts.entries()) {
       const start = this.starts[line]!;
-      this.markers[line] = start + before.length;
-      this.starts[line + 1] = start + this.bytes.write(`${before}${marker}${after}\n`, start, "latin1");
-      this.filtered[line] = filter?.test(before + marker + after) ? 1 : 0;
+      this.markers[line] = start + Buffer.byteLength(pool[line]!.before);
+      this.starts[line + 1] = start + Buffer.byteLength(text) + 1;
+      this.filtered[line] = filter?.test(text) ? 1 : 0;
     }
 
     this.writeEnds = new Int32Array(lines);
@@ -66,12 +61,15 @@ export class Content {
 
 /** A filter that matches no line tests nothing, and one that matches all leaves nothing to measure. */
 export function checkFilter(spec: ContentSpec): void {
-  if (spec.filtered === undefined) return;
-  const { filtered, bytes, starts } = new Content(spec, 0);
+  // A sample's was checked when it was read.
+  if (spec.filtered === undefined || spec.content?.format === "sample") return;
+  const content = new Content(spec, 0);
+  const { bytes, starts } = content;
+  const filtered = content.filtered.subarray(0, content.lines);
   if (filtered.includes(0) && filtered.includes(1)) return;
   throw new Failure(
     "usage",
     `load.filtered matches ${filtered.includes(0) ? "none" : "all"} of the lines. It must match some, as "DEBUG" does. ` +
-      `Lines look like this:\n  ${bytes.toString("latin1", 0, Math.min(300, starts[1]! - 1))}`,
+      `Lines look like this:\n  ${bytes.toString("utf8", 0, Math.min(300, starts[1]! - 1))}`,
   );
 }

@@ -42,12 +42,12 @@ const REPORT_MS = 100;
 const BACKLOG_PIECE_BYTES = 1024 * 1024;
 
 await serve<GeneratorSettings, GeneratorEvent>(async (settings, owner): Promise<GeneratorApi> => {
-  const { workload, target, markerId, anchor } = settings;
+  const { workload, sample, target, markerId, anchor } = settings;
   const clock = clockFrom(anchor);
   const sink = await openSink(target, workload, clock, owner.fail, (change) =>
     owner.emit({ kind: "file", atUs: clock(), ...change }),
   );
-  const generator = new Generator(workload, markerId, sink, clock);
+  const generator = new Generator({ ...workload, sample }, markerId, sink, clock);
   const stopping = new AbortController();
   let pacing: Promise<void> | undefined;
   let endedUs: number | undefined;

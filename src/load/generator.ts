@@ -4,6 +4,7 @@ import type { Writings } from "../measure/writings.js";
 import { Distribution } from "../record/distribution.js";
 import type { Phase, Workload } from "../record/setup.js";
 import { Content } from "./content.js";
+import type { ContentSpec } from "./line-pool.js";
 import { dueUs, linesDue, linesIn } from "./schedule.js";
 import { PartlyWritten, type Sink } from "./sink.js";
 import { type Stretch, Timetable } from "./timetable.js";
@@ -22,6 +23,8 @@ interface StreamState {
   probes: number;
   /** Its place in the content. */
   cursor: number;
+  /** Which of its share is the next giant, or -1 if there are none. */
+  giantAt: number;
 }
 
 interface PhaseState {
@@ -45,13 +48,14 @@ export class Generator {
   private readonly phases: PhaseState[];
   private readonly endUs: number;
   private readonly stepLines: number;
+  private readonly giantEvery: number;
   private phaseIndex = 0;
   /** Every line of the schedule before this one has been written. */
   private line = 0;
   private startUs = Number.POSITIVE_INFINITY;
 
   constructor(
-    workload: Workload,
+    workload: Workload & Pick<ContentSpec, "sample">,
     private readonly markerId: number,
     private readonly sink: Sink,
     private readonly clock: Clock,
@@ -60,9 +64,12 @@ export class Generator {
     const { stretches, startsUs, firstLines } = new Timetable(workload);
     this.stretch = stretches.shift()!;
     this.stretches = stretches;
+    this.giantEvery = (workload.content?.format !== "sample" && workload.content?.giants?.every) || 0;
     this.streams = Array.from({ length: workload.streams }, (_, stream) => {
       const cursor = Math.floor((stream * this.content.lines) / workload.streams);
-      return { dealt: 0, written: 0, measured: 0, probes: 0, cursor };
+      // Staggered, so that the streams' giants do not all come at once.
+      const giantAt = this.giantEvery ? Math.floor((this.giantEvery * (stream + 0.5)) / workload.streams) : -1;
+      return { dealt: 0, written: 0, measured: 0, probes: 0, cursor, giantAt };
     });
     this.phases = workload.phases.map((phase, index) => {
       const firstLine = firstLines[index]!;
@@ -89,8 +96,7 @@ export class Generator {
   /** Writes about `bytes` more of the backlog, and returns whether any is left. */
   writeBacklog(bytes: number): boolean {
     const { lines = 0 } = this.phases[0]!.phase;
-    const { content } = this;
-    this.writeUpTo(Math.min(lines, this.line + Math.ceil((bytes / content.bytes.length) * content.lines)));
+    this.writeUpTo(Math.min(lines, this.line + Math.ceil((bytes / STEP_BYTES) * this.stepLines)));
     return this.line < lines;
   }
 
@@ -143,15 +149,22 @@ export class Generator {
       const state = this.streams[stream]!;
       const owed = before[stream]! + deal.shareOf(stream, line - firstLine);
       while (state.dealt < owed) {
-        this.write(stream, state, Math.min(owed - state.dealt, this.content.mostFrom(state.cursor)));
+        if (state.dealt === state.giantAt) {
+          this.write(stream, state, this.content.lines, 1);
+          state.giantAt += this.giantEvery;
+          continue;
+        }
+        const end = state.giantAt < 0 ? owed : Math.min(owed, state.giantAt);
+        const count = Math.min(end - state.dealt, this.content.mostFrom(state.cursor));
+        this.write(stream, state, state.cursor, count);
+        state.cursor = (state.cursor + count) % this.content.lines;
       }
     }
     this.line = Math.max(this.line, line);
   }
 
-  private write(stream: number, state: StreamState, count: number): void {
+  private write(stream: number, state: StreamState, from: number, count: number): void {
     const { content, markerId } = this;
-    const from = state.cursor;
     const isFiltered = content.filtered[from] === 1;
     const tag = isFiltered ? FILTERED_TAG : this.phaseIndex;
     const sequence = isFiltered ? state.dealt - state.written : state.written;
@@ -171,7 +184,6 @@ export class Generator {
     const ofPhase = this.phases[this.phaseIndex]!;
     if (ofPhase.phase.lines === undefined) this.bookLag(stream, state, count, ofPhase, createdUs);
     state.dealt += count;
-    state.cursor = (state.cursor + count) % this.content.lines;
     if (isFiltered) {
       ofPhase.filtered += count;
     } else {

@@ -1,9 +1,20 @@
+import type { LineShape } from "./line-shape.js";
 import { formatBytes, formatDuration, plural } from "./units.js";
+
+/** Each rate holds until its time. After the last, they start again. */
+export interface RateSteps {
+  untilMs: number[];
+  rates: number[];
+}
 
 /** What a phase may have beyond a rate and a duration. Each is absent for a plain one. */
 export interface PhaseShape {
   /** Set for the backlog: a first phase that takes no time, as its lines are written before the pipeline starts. */
   lines?: number;
+  /** Bursts, or a recording. `fromRate` and `toRate` are then both the mean. */
+  steps?: RateSteps;
+  /** Set when lines come at random instead of evenly. */
+  poissonSeed?: number;
 }
 
 export interface Rotation {
@@ -30,6 +41,7 @@ export interface LoadShape {
   rotation?: Rotation;
   absences?: Absence[];
   folders?: number;
+  content?: LineShape;
 }
 
 export function describeRotation({ mode, everyMs, everyBytes, keep }: Rotation): string {

@@ -19,7 +19,9 @@ export function logFileBytes(workload: Workload): number {
   const { bytes } = loadSize(workload);
   if (!rotation) return bytes;
   const { mode, everyMs = 0, everyBytes, keep } = rotation;
-  const peakRate = Math.max(...phases.flatMap(({ fromRate, toRate }) => [fromRate, toRate]));
+  const peakRate = Math.max(
+    ...phases.map(({ fromRate, toRate, steps }) => Math.max(fromRate, toRate, ...(steps?.rates ?? []))),
+  );
   const roundBytes = everyBytes ? everyBytes * streams : (peakRate * lineBytes * everyMs) / 1000;
   const backlogBytes = (phases[0]!.lines ?? 0) * lineBytes;
   // Until it is truncated, a file is there twice.

@@ -1,5 +1,7 @@
 import type { Workload } from "../record/setup.js";
 import { plural } from "../record/units.js";
+import { compileLines } from "./compile-lines.js";
+import { asList } from "./fields.js";
 import type { Plan } from "./plan.js";
 import { partitionStreams } from "./plan-load.js";
 import { parseDurationMs } from "./quantities.js";
@@ -34,11 +36,15 @@ export function compileInput(scenario: Scenario, { streams }: Workload, baseDir:
   } else if (feedsPipeline && isExistingCluster(kafka) && !kafka.inputTopic)
     report("is missing. Name the existing topic that the pipeline reads.");
 
-  if (load.into === "files") return compileFiles(scenario, streams, baseDir, source);
-  return { streams: partitionStreams(streams), input: { kind: "kafka", producer: compileProducer(load.producer) } };
+  const compiled: Compiled =
+    load.into === "files"
+      ? compileFiles(scenario, streams, baseDir, source)
+      : { streams: partitionStreams(streams), input: { kind: "kafka", producer: compileProducer(load.producer) } };
+  const { sample } = compileLines(scenario, source);
+  return sample ? { ...compiled, input: { ...compiled.input, sample } } : compiled;
 }
 
-function compileFiles({ load, vars }: Scenario, streams: number, baseDir: string, source: Source): Compiled {
+function compileFiles({ load, vars, pipeline }: Scenario, streams: number, baseDir: string, source: Source): Compiled {
   const parts = fill(load.fileName ?? FILE_NAME, vars).split(FILE_NUMBER);
   if (parts.length === 1 && streams > 1) {
     source.report(["load", "fileName"], `must tell the ${streams} files apart. Put {{n}} where the number goes.`);
@@ -48,6 +54,14 @@ function compileFiles({ load, vars }: Scenario, streams: number, baseDir: string
   if (load.spool && folders > 1) source.report(["load", "folders"], "does not apply to a spool, which is one folder.");
   if (load.spool && typeof rotation === "object") {
     source.report(["load", "rotation"], "does not apply to a spool, whose files never change. Remove it.", "key");
+  }
+  if (folders > 1 && asList(pipeline).some(({ use, config }) => use?.toLowerCase() === "flume" && !config)) {
+    const filegroup = `{{logDir}}/${FOLDER}1/{{logRegex}}`;
+    const remedy = `Give it a config with a filegroup for each, such as ${filegroup}.`;
+    source.report(
+      ["load", "folders"],
+      `is more than the flume preset follows, as Taildir has no pattern for folders. ${remedy}`,
+    );
   }
   const folderOf = (index: number): string => (folders > 1 ? `${FOLDER}${1 + (index % folders)}/` : "");
   const wait = typeof rotation === "object" ? rotation.wait : undefined;

@@ -1,5 +1,7 @@
 import type { Phase, Workload } from "../record/setup.js";
 import { formatBytes, formatCount, formatDuration } from "../record/units.js";
+import { compileLines } from "./compile-lines.js";
+import { compileRate } from "./compile-rate.js";
 import { compileRotation } from "./compile-rotation.js";
 import { compileStreams } from "./compile-streams.js";
 import { LIMITS } from "./limits.js";
@@ -12,24 +14,27 @@ const BACKLOG = "backlog";
 
 export function compileWorkload(scenario: Scenario, source: Source): Workload {
   const { load } = scenario;
-  const phases = load.phases.map(({ name, rate, duration, warmup }, index): Phase => {
-    const { from, to } = typeof rate === "number" ? { from: rate, to: rate } : rate;
+  const phases = load.phases.map((phase, index): Phase => {
+    const durationMs = parseDurationMs(phase.duration);
     return {
-      name: name ?? `phase-${index + 1}`,
-      fromRate: from,
-      toRate: to,
-      durationMs: parseDurationMs(duration),
-      warmup,
+      name: phase.name ?? `phase-${index + 1}`,
+      ...compileRate(phase, durationMs, index, source),
+      durationMs,
+      warmup: phase.warmup,
+      // Two phases that are alike must not get the same arrivals.
+      ...(load.arrivals === "poisson" && { poissonSeed: load.seed * LIMITS.phases + index }),
     };
   });
   checkPhases(phases, source);
   const durationMs = phases.reduce((total, phase) => total + phase.durationMs, 0);
-  const { into, lineBytes, seed, filtered, folders = 1 } = load;
+  const { lineBytes, content } = compileLines(scenario, source);
+  const { into, seed, filtered, folders = 1 } = load;
   const workload: Workload = {
     into,
     ...compileStreams(scenario, durationMs, source),
     ...(folders > 1 && { folders }),
     lineBytes,
+    ...(content && { content }),
     seed,
     ...(filtered && { filtered }),
     phases: [...compileBacklog(scenario, lineBytes, source), ...phases],

@@ -78,6 +78,7 @@ export function compileProcess(entry: ProcessEntry, path: Path, context: Context
     notes: [],
     refusals: preset?.refusals ?? [],
     stopGraceMs: parseDurationMs(preset?.stopGrace ?? STOP_GRACE),
+    ...(preset?.lateAfterRotation && { lateAfterRotationMs: parseDurationMs(preset.lateAfterRotation) }),
   };
 
   // A list gives each option whole; a single string is split as a shell would split it.

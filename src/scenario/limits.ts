@@ -14,5 +14,7 @@ export const LIMITS = {
   rotationsPerSecond: 1000,
   keep: 1000,
   backlogBytes: 1e12,
+  sampleBytes: 16e6,
+  csvRows: 20_000,
   repeats: 1000,
 } as const;

@@ -18,7 +18,7 @@ export interface KafkaInput {
   producer: ProducerSettings;
 }
 
-/** `sample` is the text of the user's own lines. It is kept out of the workload, and so out of the ledger. */
+/** `sample` is the user's own lines, packed. It is kept out of the workload, and so out of the ledger. */
 export type Input = (FilesInput | KafkaInput) & { sample?: string };
 
 export function partitionStreams(partitions: number): string[] {

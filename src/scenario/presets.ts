@@ -28,6 +28,9 @@ const presetSchema = section({
   refusals: list(pattern)
     .default([])
     .describe("Regular expressions for log lines that mean it has dropped a component."),
+  lateAfterRotation: duration(0, 3_600_000)
+    .optional()
+    .describe("How long after a rotation it may still deliver the old file's lines."),
   stopGrace: duration(0, 600_000).optional().describe("How long it gets between SIGTERM and SIGKILL."),
 });
 

@@ -17,20 +17,32 @@ import { LIMITS } from "./limits.js";
 import { parseBytes, parseNumber } from "./quantities.js";
 import { producer } from "./schema-producer.js";
 
+export const LINE_BYTES = 256;
+
 const rate = number(0, LIMITS.rate);
 const isMap = (input: unknown): boolean => typeof input === "object";
 const pattern = parsed((source) => new RegExp(source) && source);
 
+const time = duration(1, LIMITS.durationMs);
+const lineSize = bytes(64, LIMITS.lineBytes);
+
+const recording = section({
+  csv: text.describe("A file of times and rates, which is fitted to the phase's duration."),
+  column: text.optional().describe("The heading or number of the column that has the rate."),
+  scale: number(0.000001, 1e6).optional().describe("Multiplies every rate."),
+});
+const isRecording = (input: unknown): boolean =>
+  Object.keys(input ?? {}).some((key) => /^(csv|col|sca|file)/i.test(key));
+
 const phase = section({
   name: text.optional(),
-  rate: either(isMap, section({ from: rate, to: rate }), rate).describe(
-    "Lines a second over all streams; 0 is silence, and { from, to } is a ramp.",
+  rate: either(isMap, either(isRecording, recording, section({ from: rate, to: rate })), rate).describe(
+    "Lines a second over all streams; 0 is silence, { from, to } is a ramp, and { csv } a recording.",
   ),
+  bursts: section({ rate, every: time, for: time }).optional().describe("A higher rate at the end of every period."),
   duration: duration(1, LIMITS.durationMs),
   warmup: flag.default(false).describe("Shown, but left out of the total, of latency thresholds and of comparisons."),
 });
-
-const time = duration(1, LIMITS.durationMs);
 
 export function isSize(input: unknown): boolean {
   return /b\s*$/i.test(String(input));
@@ -98,7 +110,39 @@ export const load = section({
   rotation: either(isMap, rotation, choice("none")).optional().describe("A long run rotates unless this is none."),
   backlog: backlog.optional().describe("Written before the pipeline starts: a size, or { lines }."),
   weights: list(number(0.000001, LIMITS.weights)).optional().describe("Each file's share of the rate."),
-  lineBytes: bytes(64, LIMITS.lineBytes).default(256).describe("The size of a line, with its newline."),
+  arrivals: choice("even", "poisson").optional().describe("Whether lines are evenly spaced, as by default, or random."),
+  lineBytes: either(
+    isMap,
+    section({
+      min: lineSize.optional(),
+      p50: lineSize,
+      p90: lineSize.optional(),
+      p99: lineSize.optional(),
+      max: lineSize.optional(),
+    }),
+    lineSize,
+  )
+    .default(LINE_BYTES)
+    .describe("The size of a line, with its newline, or percentiles of it."),
+  giants: section({ every: integer(2, 1e9), bytes: lineSize })
+    .optional()
+    .describe("One line in so many has this size."),
+  format: choice("text", "json", "access").optional().describe("By default, text."),
+  nonAscii: percent.optional().describe("The share of lines with text outside ASCII."),
+  stackTraces: either(isMap, section({ share: percent, bytes: bytes(200, 1e6).optional() }), percent)
+    .optional()
+    .describe("The share of lines that carry a stack trace."),
+  sample: either(
+    isMap,
+    section({
+      file: text,
+      firstLine: pattern.optional().describe("What a line starts with, where lines run over several rows."),
+      markAfter: pattern.optional().describe("The marker goes straight after this pattern's first match."),
+    }),
+    text,
+  )
+    .optional()
+    .describe("A file of your own lines, to replay in place of made-up ones."),
   seed: integer(0, 2 ** 31 - 1)
     .default(1)
     .describe("The same seed gives the same content."),

@@ -11,3 +11,5 @@ command:
   - --path.config={{configDir}}
   - --path.data={{workDir}}/data
   - --path.logs={{workDir}}/logs
+# By default its scan, its wait at the end of a file and its queue can each take 10 s.
+lateAfterRotation: 45s
