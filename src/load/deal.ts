@@ -1,3 +1,5 @@
+import { countBelow } from "./search.js";
+
 /** Deals the schedule's lines out to the streams in a repeating round, each stream's turns spread evenly over it. */
 export class Deal {
   /** Whose turn each place in the round is. */
@@ -23,13 +25,7 @@ export class Deal {
     const places = this.places[stream]!;
     const rounds = Math.floor(lines / this.round.length);
     const rest = lines - rounds * this.round.length;
-    let low = 0;
-    for (let high = places.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (places[middle]! < rest) low = middle + 1;
-      else high = middle;
-    }
-    return rounds * places.length + low;
+    return rounds * places.length + countBelow(places, rest);
   }
 
   /** Which of the schedule's lines is this stream's `nth`, both counted from 0. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
-import { countWhile } from "./search.js";
+import { countBelow } from "./search.js";
 
 /** Spans are halved down to this many arrivals, so a half is always large enough for `gamma`. */
 const LEAF_ARRIVALS = 2048;
@@ -41,11 +41,10 @@ export class PoissonArrivals {
     return this.places![arrival - first]!;
   }
 
-  countUpTo(place: number): number {
+  countBefore(place: number): number {
     if (place >= this.length) return this.count;
     const { first } = this.seek((span) => span.from <= place && place < span.to);
-    const places = this.places!;
-    return first + countWhile(places.length, (index) => places[index]! <= place);
+    return first + countBelow(this.places!, place);
   }
 
   private seek(isIn: (span: Span) => boolean): Span {

@@ -43,7 +43,7 @@ export function linesIn(phase: Phase): number {
 /** The lines that fall due before `elapsedUs`, and not at it. */
 export function linesBefore(phase: Phase, elapsedUs: number): number {
   const area = areaUnder(phase, elapsedUs);
-  return phase.poissonSeed === undefined ? wholeNumbersBelow(area) : arrivalsOf(phase).countUpTo(area);
+  return phase.poissonSeed === undefined ? wholeNumbersBelow(area) : arrivalsOf(phase).countBefore(area);
 }
 
 /** Counted from the phase's start, so a late wake-up is made up instead of slowing the load. */

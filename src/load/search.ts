@@ -1,10 +1,17 @@
-/** For how many indexes from 0 `holds` is true, given that it is false for all after those. */
-export function countWhile(length: number, holds: (index: number) => boolean): number {
+/** How many of some ascending numbers are below `limit`. */
+export function countBelow(ascending: ArrayLike<number>, limit: number): number {
   let low = 0;
-  for (let high = length; low < high; ) {
+  for (let high = ascending.length; low < high; ) {
     const middle = (low + high) >> 1;
-    if (holds(middle)) low = middle + 1;
+    if (ascending[middle]! < limit) low = middle + 1;
     else high = middle;
   }
   return low;
+}
+
+/** The index of the last of them that is at or below `value`, which the first must be. */
+export function lastAtOrBelow(ascending: ArrayLike<number>, value: number): number {
+  let index = countBelow(ascending, value);
+  while (ascending[index] === value) index++;
+  return index - 1;
 }

@@ -1,5 +1,5 @@
 import type { RateSteps } from "../record/load-shape.js";
-import { countWhile } from "./search.js";
+import { lastAtOrBelow } from "./search.js";
 
 /** The area under a rate that moves in steps, which start again when the last has ended. */
 export class Steps {
@@ -20,7 +20,7 @@ export class Steps {
     const { startsUs, areas, rates } = this;
     const rounds = Math.floor(elapsedUs / startsUs.at(-1)!);
     const restUs = elapsedUs - rounds * startsUs.at(-1)!;
-    const step = countWhile(rates.length - 1, (index) => startsUs[index + 1]! <= restUs);
+    const step = Math.min(rates.length - 1, lastAtOrBelow(startsUs, Math.max(0, restUs)));
     const rate = rates[step]!;
     return { area: rounds * areas.at(-1)! + areas[step]! + (rate * (restUs - startsUs[step]!)) / 1e6, rate };
   }
@@ -30,7 +30,7 @@ export class Steps {
     const { startsUs, areas, rates } = this;
     const rounds = Math.floor((area + slack) / areas.at(-1)!);
     const rest = area - rounds * areas.at(-1)!;
-    const step = countWhile(rates.length - 1, (index) => areas[index + 1]! <= rest + slack);
+    const step = Math.min(rates.length - 1, lastAtOrBelow(areas, Math.max(0, rest + slack)));
     const intoUs = rates[step]! > 0 ? (Math.max(0, rest - areas[step]!) * 1e6) / rates[step]! : 0;
     return rounds * startsUs.at(-1)! + startsUs[step]! + intoUs;
   }

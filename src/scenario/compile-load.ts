@@ -3,7 +3,7 @@ import { formatBytes, formatCount, formatDuration } from "../record/units.js";
 import { compileLines } from "./compile-lines.js";
 import { compileRate } from "./compile-rate.js";
 import { compileRotation } from "./compile-rotation.js";
-import { compileStreams } from "./compile-streams.js";
+import { busiestShare, compileStreams } from "./compile-streams.js";
 import { LIMITS } from "./limits.js";
 import { parseBytes, parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
@@ -37,8 +37,9 @@ export function compileWorkload(scenario: Scenario, source: Source): Workload {
     ...(content && { content }),
     seed,
     ...(filtered && { filtered }),
-    phases: [...compileBacklog(scenario, lineBytes, source), ...phases],
+    phases,
   };
+  phases.unshift(...compileBacklog(scenario, workload, source));
   const rotation = compileRotation(scenario, workload, source);
   return { ...workload, ...(rotation && { rotation }) };
 }
@@ -66,14 +67,21 @@ function checkPhases(phases: Phase[], source: Source): void {
 }
 
 /** A phase like any other in the accounts. As warm-up, since its lines' latency is mostly the wait for the pipeline. */
-function compileBacklog({ load, kafka, pipeline }: Scenario, lineBytes: number, source: Source): Phase[] {
+function compileBacklog({ load, kafka, pipeline }: Scenario, workload: Workload, source: Source): Phase[] {
   const { backlog } = load;
+  const { lineBytes } = workload;
   if (backlog === undefined) return [];
   const lines = typeof backlog === "string" ? Math.ceil(parseBytes(backlog) / lineBytes) : backlog.lines;
+  const partitionRoom = LIMITS.topicBacklogBytes / Math.min(workload.streams, 8);
   const problem = (message: string): void => source.report(["load", "backlog"], message);
   if (lines * lineBytes > LIMITS.backlogBytes) problem(`can hold at most ${formatBytes(LIMITS.backlogBytes)}.`);
   else if (isExistingCluster(kafka) && lines * lineBytes >= load.maxBacklog) {
     problem(`is over the ${formatBytes(load.maxBacklog)} that an existing cluster is spared. Raise load.maxBacklog.`);
+  }
+  if (load.into === "kafka" && !kafka.brokers && lines * lineBytes * busiestShare(workload) > partitionRoom) {
+    problem(
+      `would put over ${formatBytes(partitionRoom)} in one partition, and the broker might remove it unread. Lower it.`,
+    );
   }
   if (pipeline === undefined) problem("needs a pipeline to catch up with it. Add one, or remove the backlog.");
   const clash = load.phases.findIndex(({ name }) => name?.toLowerCase() === BACKLOG);

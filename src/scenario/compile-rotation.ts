@@ -1,6 +1,7 @@
 import type { Rotation } from "../record/load-shape.js";
 import type { Workload } from "../record/setup.js";
 import { formatBytes, formatCount } from "../record/units.js";
+import { busiestShare } from "./compile-streams.js";
 import { LIMITS } from "./limits.js";
 import { parseBytes, parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
@@ -19,7 +20,7 @@ const SHORTEST_UNASKED_MS = 120_000;
 export function compileRotation({ load }: Scenario, workload: Workload, source: Source): Rotation | undefined {
   const { rotation } = load;
   if (rotation === "none" || load.into === "kafka" || load.spool) return undefined;
-  const { phases, lineBytes, streams, weights } = workload;
+  const { phases, lineBytes, streams } = workload;
   const durationMs = phases.reduce((total, phase) => total + phase.durationMs, 0);
   const lines = phases.reduce((total, phase) => total + ((phase.fromRate + phase.toRate) * phase.durationMs) / 2000, 0);
   const bytesPerMs = (lines * lineBytes) / durationMs;
@@ -39,9 +40,9 @@ export function compileRotation({ load }: Scenario, workload: Workload, source: 
     const rates = `${formatCount(perSecond)} files a second, and the limit is ${formatCount(LIMITS.rotationsPerSecond)}`;
     source.report(["load", "rotation", "every"], `would rotate ${rates}. Raise it.`);
   }
-  const busiestShare = weights ? Math.max(...weights) / weights.reduce((sum, weight) => sum + weight) : 1 / streams;
-  if (period.everyBytes && period.everyBytes > lines * lineBytes * busiestShare && !workload.absences) {
-    const most = formatBytes(Math.max(1, lines * lineBytes * busiestShare));
+  const mostBytes = lines * lineBytes * busiestShare(workload);
+  if (period.everyBytes && period.everyBytes > mostBytes && !workload.absences) {
+    const most = formatBytes(Math.max(1, mostBytes));
     source.report(["load", "rotation", "every"], `is never reached: no file gets more than ${most}. Lower it.`);
   } else if (period.everyMs && period.everyMs >= durationMs) {
     source.report(["load", "rotation", "every"], "is never reached: the last phase has ended by then. Lower it.");

@@ -25,6 +25,10 @@ export function compileStreams({ load, kafka }: Scenario, durationMs: number, so
   return { streams, ...(weights && { weights }) };
 }
 
+export function busiestShare({ streams, weights }: Streams): number {
+  return weights ? Math.max(...weights) / weights.reduce((sum, weight) => sum + weight) : 1 / streams;
+}
+
 function compileGroups(groups: Group[], durationMs: number, source: Source): Streams {
   const path = ["load", "files"];
   const absences: Absence[] = [];

@@ -14,6 +14,8 @@ export const LIMITS = {
   rotationsPerSecond: 1000,
   keep: 1000,
   backlogBytes: 1e12,
+  /** Half of what a topic on our own broker keeps, which is shared out among up to eight partitions. */
+  topicBacklogBytes: 1e9,
   sampleBytes: 16e6,
   csvRows: 20_000,
   repeats: 1000,

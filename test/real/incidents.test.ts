@@ -46,3 +46,17 @@ test("after kill -9, rotated files and new folders go from the user's folder, an
   const left = () => [...readdirSync(join(space.dir, "logs")), ...readdirSync(space.scratch)];
   await expect.poll(left, { timeout: 20_000 }).toEqual(["tailmark-1.log.gz"]);
 });
+
+test("into Kafka, sampled lines of several rows are a record each, and their text stays out of the ledger", async () => {
+  const space = workspace();
+  space.write("app.log", "09:00 zahlung für kunde fehlgeschlagen\n\tat Kasse.buchen\n09:01 zahlung gebucht\n");
+  const phases = [{ rate: 100, bursts: { rate: 1900, every: "500ms", for: "250ms" }, duration: "1s" }];
+  const { record, stderr } = await space.run({
+    load: { into: "kafka", sample: "app.log", arrivals: "poisson", phases },
+    kafka: await sharedKafka(2),
+    drain: { quiet: "300ms" },
+  });
+  expect(record?.total, stderr).toMatchObject({ written: 1000, delivered: 1000, damaged: 0 });
+  expect(record.repeats[0].foreignRecords).toBe(0);
+  expect(JSON.stringify(space.filesIn("results"))).not.toMatch(/zahlung|Kasse|MDk6MDAg/);
+});

@@ -89,6 +89,7 @@ test.each([
   [{ files: [{}, { appears: "10s" }] }, "after the last phase has ended"],
   [{ files: [{}, {}], weights: [1, 2] }, "cannot go with groups"],
   [{ files: 2, folders: 3 }, "is more than the 2 files can fill"],
+  [{ backlog: "2GB", into: "kafka" }, "over 1 GB in one partition"],
   [{ backlog: 5000 }, "has no unit"],
   [{ backlog: "2000GB" }, "at most 1 TB"],
   [{ backlog: "1MB", phases: [{ name: "Backlog", rate: 1, duration: "1s" }] }, "is taken by load.backlog"],
