@@ -19,7 +19,8 @@ export class CellError extends Error {
 type Reading = (text: string) => number;
 
 const DAY_MS = 86_400_000;
-const MONTH = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b/i;
+const MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+const NAMED_DATE = new RegExp(`^([a-z]{3},? )?(\\d\\d?[ -]${MONTH}|${MONTH}\\.? \\d\\d?\\b)`, "i");
 const CLOCK = /^(\d+):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?$/i;
 const DATE = /^(\d{1,4})[-/.] ?(\d{1,2})[-/.] ?(\d{1,4})[T,\s]*(.*?)\s*(?:Z|UTC|GMT|([+-])(\d\d):?(\d\d)?)?$/i;
 
@@ -65,17 +66,14 @@ function dateWith(...order: [year: number, month: number, day: number]): Reading
 }
 
 const namedDate: Reading = (text) =>
-  MONTH.test(text)
+  NAMED_DATE.test(text)
     ? Date.parse(`${text.replace("@", "")}${/(GMT|UTC|Z|\s[+-]\d{4})$/.test(text) ? "" : " UTC"}`)
     : Number.NaN;
 
 const TIMES = [dateWith(0, 1, 2), dateWith(2, 1, 0), dateWith(2, 0, 1), namedDate, orNaN(parseDurationMs)];
 
 export function looksLikeValue(text: string): boolean {
-  return (
-    [...NUMBERS, clockMs, ...TIMES.filter((read) => read !== namedDate)].some((read) => !Number.isNaN(read(text))) ||
-    (text.includes(":") && /^\S+ \S*\d/.test(text) && !Number.isNaN(namedDate(text)))
-  );
+  return [...NUMBERS, clockMs, ...TIMES].some((read) => !Number.isNaN(read(text)));
 }
 
 /** The column in every way that reads all of it. If there is none, the way that got furthest names the bad cell. */

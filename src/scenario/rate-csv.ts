@@ -33,7 +33,7 @@ export function readRateCsv(path: string, column?: string): Recording {
     if (data.length < 2) throw new Error("It needs at least two rows of a time and a rate, such as 09:00,1200");
     if (data.length > LIMITS.csvRows)
       throw new Error(`It has over ${formatCount(LIMITS.csvRows)} rows. Use a coarser step`);
-    const { rate, time } = chooseColumns(rows[first - 1]?.cells ?? [], data, column);
+    const { rate, time } = chooseColumns(headingsIn(rows.slice(0, first)), data, column);
     const cellsOf = (columns: number[]): Cell[] =>
       data.map(({ cells, line }) => ({ text: columns.map((index) => cells[index] ?? "").join(" "), line }));
     const rates = readNumbers(cellsOf([rate]), delimiter === ",");
@@ -51,6 +51,12 @@ export function readRateCsv(path: string, column?: string): Recording {
 function isData({ cells }: Row): boolean {
   const filled = cells.filter(Boolean);
   return looksLikeValue(filled[0]!) || filled.filter(looksLikeValue).length > 1;
+}
+
+/** A title above them and a row of units below them both have fewer cells. */
+function headingsIn(rows: Row[]): string[] {
+  const filled = (cells: string[]): number => cells.filter(Boolean).length;
+  return rows.reduce<string[]>((best, { cells }) => (filled(cells) >= filled(best) ? cells : best), []);
 }
 
 function splitRows(text: string): { rows: Row[]; delimiter: string } {

@@ -83,6 +83,10 @@ test("a recording is fitted to the phase, and each rate holds until the next row
 
 test.each([
   ["no headings", "0,1200\n10,50.5\n20,0\n30,7"],
+  [
+    "a row of units",
+    "when,host,rate\n,,1/s\n15 Jan 2026 09:00,a,1200\n15 Jan 2026 09:01,a,50.5\n15 Jan 2026 09:02,a,0\n15 Jan 2026 09:03,a,7",
+  ],
   ["rates alone", "Lines\n1200\n50.5\n0\n7\n"],
   [
     "a title, blank rows and a total",
