@@ -5,7 +5,8 @@ import { Content } from "../../src/load/content.js";
 import { FORMATS } from "../../src/load/formats.js";
 import { vocabulary } from "../../src/load/vocabulary.js";
 import { SHORTEST_BYTES } from "../../src/record/line-shape.js";
-import { MARKER_ID } from "../support/lines.js";
+import { sampleHider } from "../../src/record/sample-quotes.js";
+import { MARKER_ID, marker } from "../support/lines.js";
 import { planWith, refusalOf } from "../support/plans.js";
 import { markersIn, virtualLoad } from "../support/virtual-load.js";
 
@@ -176,4 +177,17 @@ test.each([
 ])("%j is refused", (load, message) => {
   const files = { "app.log": "one\n\ntwo\n", "latin1.log": Buffer.from("größe", "latin1"), "empty.log": "\n" };
   expect(refusalOf(load, { files })).toContain(message);
+});
+
+test("rows of a pipeline's output that quote the sample can be hidden, and the others stay", () => {
+  const sample = "09:00 payment by card 4111 1111 1111 1111 was declined for Ms Example\n\tiban=DE89370400\n09:01 ok";
+  const hide = sampleHider(planWith({ sample: "app.log" }, { files: { "app.log": sample } }).input.sample);
+  const output = [
+    "WARN cannot parse: by card 4111 1111 1111 1111 was declined for",
+    "  iban=DE89370400",
+    `ERROR 09:01 ok ${marker()}`,
+    "INFO connected to the broker",
+  ];
+  expect(hide(output.join("\n")).split("\n")).toEqual([...Array(3).fill("[a row that quoted the sample]"), output[3]]);
+  expect(sampleHider(undefined)(output[2])).toBe(output[2]);
 });
