@@ -23,7 +23,10 @@ const LOADS: Record<string, object> = {
   "Poisson arrivals": { arrivals: "poisson" },
 };
 
-/** The generator with no pause, in bytes for each CPU-second. Building the content, which is done once, is left out. */
+/**
+ * The generator with no pause, in bytes for each CPU-second. Building the content, which is done once, is left out.
+ * The target is for what lines look like; random arrivals are shown beside them.
+ */
 export default async function formats(): Promise<Row[]> {
   await using scratch = createScratch();
   const [scenario, path] = [join(scratch.dir, "scenario.yaml"), join(scratch.dir, "lines.log")];
@@ -52,12 +55,13 @@ export default async function formats(): Promise<Row[]> {
     }
   }
   const [plain = 0] = speeds.map(median);
-  return Object.keys(LOADS).map((what, index) => {
+  return Object.entries(LOADS).map(([what, load], index) => {
     const speed = median(speeds[index]!);
     return {
       what,
       measured: `${formatBytes(speed)} per CPU-second (${formatPercent(speed / plain)})`,
-      target: index > 0 ? { text: "half of plain text", isMet: speed >= plain / 2 } : undefined,
+      target:
+        index > 0 && !("arrivals" in load) ? { text: "half of plain text", isMet: speed >= plain / 2 } : undefined,
     };
   });
 }
