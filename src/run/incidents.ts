@@ -81,7 +81,10 @@ export class Incidents {
     const nearest = candidates
       .filter((each) => gapUs(each) <= REACH_US[each.stream === undefined ? "pipeline" : "file"])
       .sort((a, b) => gapUs(a) - gapUs(b));
-    const named = struck.length > 0 ? struck.slice(0, MOST_NAMED) : nearest.slice(0, 1);
+    // A file that is sent again is repeated only as far as it had been read, which is just short of its rotation.
+    const closing = nearest.find(({ sequence = -1 }) => sequence > to);
+    const all = closing && !struck.includes(closing) ? [...struck, closing] : struck;
+    const named = struck.length > 0 ? all.slice(0, MOST_NAMED) : nearest.slice(0, 1);
     if (named.length === 0) return undefined;
     return named.map(({ name, atUs }) => ({ name, atMs: Math.round((atUs - startUs) / 1000) }));
   }

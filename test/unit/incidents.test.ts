@@ -98,6 +98,14 @@ test("lost and repeated ranges are tied to the rotation that they touch, and oth
   });
 });
 
+test("a range that spans one rotation and stops just short of the next is tied to both", () => {
+  const incidents = new Incidents(() => false);
+  for (const second of [10, 20, 30])
+    incidents.add({ name: "rename", atUs: second * 1e6, stream: 0, sequence: second * 100 });
+  const beside = incidents.beside({ stream: 0, from: 0, to: 1997, fromUs: 0, toUs: 19.97e6 }, 0);
+  expect(beside.map(({ atMs }) => atMs)).toEqual([10_000, 20_000]);
+});
+
 test("a fault is tied to the lines that were in flight when it came, however far behind they were", () => {
   const { journal, arrive, finish } = repeatOf();
   arrive(0, 1);
