@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Cluster } from "#dist/kafka/cluster.js";
 import { formatAddress } from "#dist/kafka/link.js";
 import { formatCount, formatMs } from "#dist/record/units.js";
-import { boundedTopicConfig } from "#dist/run/disk.js";
+import { boundedTopicConfig } from "#dist/run/broker-disk.js";
 import { startBroker } from "#dist/stack/broker.js";
 import { resolveJars } from "#dist/stack/jars.js";
 import { createScratch } from "#dist/stack/scratch.js";

@@ -59,5 +59,5 @@ export default async function reading(): Promise<Row[]> {
 /** Every stream, in the order written, as a shipper that keeps up would send them. */
 function intoOneFile(path: string): Sink {
   const file = new FileSink([path]);
-  return { write: (_stream, content, from, to) => file.write(0, content, from, to), tend: () => file.tend() };
+  return { write: (_stream, ...lines) => file.write(0, ...lines), tend: (nowUs) => file.tend(nowUs) };
 }

@@ -3,6 +3,7 @@ import type { Prepared } from "../host/host.js";
 import type { RunWriter } from "../ledger/run-writer.js";
 import { Books } from "../measure/books.js";
 import { type Ending, FORMAT_VERSION, type RepeatRecord, type StoredRun } from "../record/run-record.js";
+import { sampleHider } from "../record/sample-quotes.js";
 import type { Secrets } from "../record/secrets.js";
 import type { ConfigFile, KafkaSetup, ProcessSetup } from "../record/setup.js";
 import type { RepeatResult } from "../run/journal.js";
@@ -15,6 +16,7 @@ export class Recorder {
   private readonly books: Books;
   private readonly startedAt = new Date().toISOString();
   private readonly attachments = new Map<string, string>();
+  private readonly hideSample: (output: string) => string;
   private pipeline: ProcessSetup[] = [];
   kafka!: KafkaSetup;
 
@@ -25,6 +27,7 @@ export class Recorder {
     private readonly secrets: Secrets,
   ) {
     this.books = new Books(plan.workload.phases, plan.streams);
+    this.hideSample = sampleHider(plan.input.sample);
   }
 
   prepared({ pipeline, files }: Prepared): void {
@@ -34,7 +37,9 @@ export class Recorder {
 
   /** A later repeat's file replaces an earlier one's, so the log that is kept is that of a repeat that broke. */
   attach(files: ConfigFile[]): void {
-    for (const { name, text } of files) if (text) this.attachments.set(name, this.secrets.mask(text));
+    for (const { name, text } of files) {
+      if (text) this.attachments.set(name, this.secrets.mask(name.startsWith("logs") ? this.hideSample(text) : text));
+    }
   }
 
   add({ record, books }: RepeatResult): void {
@@ -49,7 +54,7 @@ export class Recorder {
     if (current) books.add(current.books);
     const repeats = [...this.repeats, ...(current ? [current.record] : [])].map((repeat) => ({
       ...repeat,
-      ending: masked(repeat.ending, secrets),
+      ending: this.masked(repeat.ending),
     }));
     const measurement = { ...books.loadFigures(), streams: books.streamFigures(), repeats };
     const histograms = books.histograms();
@@ -57,7 +62,7 @@ export class Recorder {
       measurement,
       histograms,
       plan.thresholds,
-      cutShort && masked(cutShort, secrets),
+      cutShort && this.masked(cutShort),
     );
     const record = {
       formatVersion: FORMAT_VERSION,
@@ -83,8 +88,8 @@ export class Recorder {
     this.attachments.clear();
     return { record, histograms };
   }
-}
 
-function masked(ending: Ending, secrets: Secrets): Ending {
-  return "cause" in ending ? { ...ending, cause: secrets.mask(ending.cause) } : ending;
+  private masked(ending: Ending): Ending {
+    return "cause" in ending ? { ...ending, cause: this.secrets.mask(this.hideSample(ending.cause)) } : ending;
+  }
 }

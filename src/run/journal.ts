@@ -128,9 +128,9 @@ export class Journal {
     const detail = lines > 0 ? `Removed a file with ${plural(lines, "undelivered line")}.` : undefined;
     this.removedUndelivered.files += Math.sign(lines);
     this.removedUndelivered.lines += lines;
-    const isRotation = change !== "creation";
-    if (isRotation) this.rotations++;
-    const lateMs = isRotation ? lateAfterRotationMs(this.plan) : 0;
+    if (change !== "creation") this.rotations++;
+    // A shipper that is slow to find the file after a rotation is as slow to find any new one.
+    const lateMs = lateAfterRotationMs(this.plan);
     this.incident({ name: change, atUs, stream, sequence, detail, lateMs });
   }
 

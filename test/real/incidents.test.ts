@@ -47,6 +47,19 @@ test("after kill -9, rotated files and new folders go from the user's folder, an
   await expect.poll(left, { timeout: 20_000 }).toEqual(["tailmark-1.log.gz"]);
 });
 
+test("a pipeline that prints the sample as it dies does not put it in the ledger", async () => {
+  const space = workspace();
+  space.write("app.log", "09:00 zahlung für kunde fehlgeschlagen\n\tat Kasse.buchen\n");
+  const { command } = testShipper({ exitAt: 20 });
+  const { record, stderr } = await space.run({
+    load: steady(100, "1s", { sample: "app.log" }),
+    pipeline: { command: ["sh", "-c", 'sed "s/^/ERROR /" app.log; exec "$@"', "sh", ...command] },
+    kafka: await sharedKafka(),
+  });
+  expect(record?.reasons.join(), stderr).toContain("quoted the sample");
+  expect(JSON.stringify(space.filesIn("results"))).not.toMatch(/zahlung|Kasse/);
+});
+
 test("into Kafka, sampled lines of several rows are a record each, and their text stays out of the ledger", async () => {
   const space = workspace();
   space.write("app.log", "09:00 zahlung für kunde fehlgeschlagen\n\tat Kasse.buchen\n09:01 zahlung gebucht\n");
