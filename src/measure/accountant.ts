@@ -140,7 +140,7 @@ export class Accountant {
     const seen = this.seen[stream]!;
     // Only first arrivals can be out of order: a replay is duplicates, and nothing else.
     const head = Math.min(to, Math.max(from, heads[stream]!));
-    const reordered = seen.add(from, head);
+    const reordered = head > from ? seen.add(from, head) : 0;
     const fresh = reordered + seen.add(head, to);
     if (to > heads[stream]!) heads[stream] = to;
     this.lastStream = stream;

@@ -35,3 +35,7 @@ export function copySightings({ rows, ...columns }: Sightings): Sightings {
   const copies = Object.entries(columns).map(([name, column]) => [name, column.slice(0, rows)]);
   return { rows, ...Object.fromEntries(copies) };
 }
+
+export function buffersOf({ rows: _, ...columns }: Sightings): ArrayBuffer[] {
+  return Object.values(columns).map(({ buffer }) => buffer as ArrayBuffer);
+}

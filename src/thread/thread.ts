@@ -52,7 +52,8 @@ export function startThread<Api extends object, Event>(
 }
 
 export interface Owner<Event> {
-  emit(event: Event): void;
+  /** `moved` are handed over instead of being copied. */
+  emit(event: Event, moved?: ArrayBuffer[]): void;
   fail(error: unknown): void;
 }
 
@@ -60,9 +61,9 @@ export async function serve<Settings, Event>(
   create: (settings: Settings, owner: Owner<Event>) => object | Promise<object>,
 ): Promise<void> {
   const port = parentPort!;
-  const notify = (notice: Notice<Event>): void => port.postMessage(notice);
+  const notify = (notice: Notice<Event>, moved?: ArrayBuffer[]): void => port.postMessage(notice, moved);
   const owner: Owner<Event> = {
-    emit: (event) => notify({ event }),
+    emit: (event, moved) => notify({ event }, moved),
     fail: (error) => notify({ failure: messageOf(error) }),
   };
   connect(port, await create(workerData, owner));
