@@ -18,9 +18,10 @@ test("a real Flume agent that lingers fails against its baseline, and the change
   expect((await space.run(scenario)).code).toBe(0);
   expect((await space.cli("baseline", "set", "main")).code).toBe(0);
 
+  // Far beyond what a cold broker or a busy machine adds, since this is one short run against one.
   const { code, record } = await space.run(scenario, [
     "--set",
-    "vars.lingerMs=20",
+    "vars.lingerMs=400",
     "--baseline",
     "main",
     "--out",
@@ -31,7 +32,7 @@ test("a real Flume agent that lingers fails against its baseline, and the change
     run: "pass",
     gate: "regression",
   });
-  expect(space.filesIn("out")["gate.md"]).toContain("+ agent.sinks.kafka.kafka.producer.linger.ms = 20");
+  expect(space.filesIn("out")["gate.md"]).toContain("+ agent.sinks.kafka.kafka.producer.linger.ms = 400");
 });
 
 test("Java's HdrHistogram reads an hlog, and finds the run's own figures", async () => {
