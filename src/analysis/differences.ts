@@ -98,7 +98,19 @@ function softwareFacts({ scenario, pipeline, kafka, versions, machine }: Setup):
   });
   const { java, ...broker } = kafka;
   // These keys either reappear here as what they resolved to, or do not touch what is measured.
-  const { name, description, labels, repeat, thresholds, pipeline: _, kafka: cluster, load, ...rest } = scenario;
+  const {
+    name,
+    description,
+    labels,
+    repeat,
+    thresholds,
+    pipeline: _,
+    kafka: cluster,
+    load,
+    faults,
+    neighbours,
+    ...rest
+  } = scenario;
   return factsOf({
     ...Object.fromEntries(pipeline.map((each, index) => [index ? `pipeline ${index + 1}` : "pipeline", process(each)])),
     kafka: { ...broker, JDK: jdk(java), brokers: (cluster as { brokers?: unknown } | undefined)?.brokers },

@@ -1,8 +1,9 @@
 import { Distribution, rankOf } from "../record/distribution.js";
 import { type Metric, metricNamed } from "../record/metric.js";
 import type { LoadFigures, LoadHistograms, Measurement, RunHistograms, ThresholdResult } from "../record/run-record.js";
-import type { Operator, Threshold } from "../record/threshold.js";
+import { isWindowed, type Operator, type Threshold } from "../record/threshold.js";
 import { formatCount, formatMs, formatPercent } from "../record/units.js";
+import { judgeWindows } from "./windows.js";
 
 const HOLDS: Record<Operator, (value: number, limit: number) => boolean> = {
   "<": (value, limit) => value < limit,
@@ -11,6 +12,10 @@ const HOLDS: Record<Operator, (value: number, limit: number) => boolean> = {
   ">=": (value, limit) => value >= limit,
   "==": (value, limit) => value === limit,
 };
+
+export function holds(value: number, operator: Operator, limit: number): boolean {
+  return HOLDS[operator](value, limit);
+}
 
 /** A figure, and the range in which it would have lain had the harness never been late. */
 interface Estimate {
@@ -31,29 +36,34 @@ export function judgeThreshold(
   measurement: Measurement,
   histograms: RunHistograms,
 ): JudgedThreshold {
-  const { text, operator, limit } = threshold;
+  if (isWindowed(threshold)) return { threshold, ...judgeWindows(threshold, measurement.repeats) };
+  const { text, operator, times } = threshold;
   const metric = metricNamed(threshold.metric)!;
+  const reference = measurement.phases.find(({ name }) => name === times);
+  const unit = times === undefined ? 1 : reference && metric.of(reference);
   const index = measurement.phases.findIndex(({ name }) => name === threshold.phase);
   const figures = measurement.phases[index] ?? measurement.total;
-  if (figures.written === 0 && metric.unit === "ms") {
+  if (unit === undefined || unit === null || (figures.written === 0 && metric.unit === "ms")) {
     return { threshold, text, verdict: "inconclusive", actual: "no lines", reason: `"${text}" had no lines to judge.` };
   }
-  const { value, least, most, shown } =
+  const limit = threshold.limit * unit;
+  const { value, least, most, ...estimate } =
     metric.unit === "ms"
       ? latencyOf(metric, figures, histograms.phases[index] ?? histograms.total)
       : metric.unit === "lines/s"
         ? rateOf(threshold, figures)
         : // Loss and its kin count in warm-up too.
           countOf(threshold, metric, index < 0 ? measurement.phases : [figures]);
-  const [holds, ...atExtremes] = [value, least, most].map((each) => HOLDS[operator](each, limit));
-  if (atExtremes.some((other) => other !== holds)) {
+  const shown = times === undefined ? estimate.shown : `${estimate.shown} against ${formatMs(limit)} ms`;
+  const [isMet, ...atExtremes] = [value, least, most].map((each) => holds(each, operator, limit));
+  if (atExtremes.some((other) => other !== isMet)) {
     const reason =
       `"${text}" is too close to call: it measured ${shown}, and the harness's own delay could have made the ` +
       "difference. Stop other work on this machine, or leave the threshold more room.";
     return { threshold, text, verdict: "inconclusive", actual: shown, reason };
   }
-  const reason = holds ? undefined : `"${text}" does not hold: it measured ${shown}.`;
-  return { threshold, text, verdict: holds ? "pass" : "fail", actual: shown, reason };
+  const reason = isMet ? undefined : `"${text}" does not hold: it measured ${shown}.`;
+  return { threshold, text, verdict: isMet ? "pass" : "fail", actual: shown, reason };
 }
 
 function countOf({ percent }: Threshold, metric: Metric, phases: LoadFigures[]): Estimate {
@@ -110,7 +120,7 @@ function latencyOf({ quantile }: Metric, { written, delivered }: LoadFigures, hi
  * can hide a stall. Which lines were hit is not kept, so the bounds hold for any pairing: but for the `spared` most
  * delayed, no line moved further than the next delay, and those few shift the rank by at most their number.
  */
-function boundsAtRank(
+export function boundsAtRank(
   rank: number,
   latency: Distribution,
   generatorLag: Distribution,

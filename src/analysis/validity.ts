@@ -1,11 +1,13 @@
 import type { PhaseFigures, RepeatRecord } from "../record/run-record.js";
-import { formatCount, formatMs, formatPercent, plural } from "../record/units.js";
+import { formatBytes, formatCount, formatDuration, formatMs, formatPercent, plural } from "../record/units.js";
 
 const TOLERANCE = 0.01;
+const NEIGHBOUR_TOLERANCE = 0.1;
 const QUIETER = "Stop other work on this machine, give it more cores, or lower the rate.";
 
 /** The ways in which the harness failed to do its job in one repeat, each with its remedy. */
-export function harnessTrouble({ phases, unreadOffsets, ending }: RepeatRecord): string[] {
+export function harnessTrouble(repeat: RepeatRecord): string[] {
+  const { phases, unreadOffsets, ending } = repeat;
   const trouble = phases.filter(({ warmup }) => !warmup).flatMap(troubleIn);
   if (unreadOffsets > 0) {
     trouble.push(
@@ -19,7 +21,29 @@ export function harnessTrouble({ phases, unreadOffsets, ending }: RepeatRecord):
         "delivered. Check that the cluster can be reached, or raise drain.limit.",
     );
   }
-  return trouble;
+  return [...trouble, ...unappliedFaults(repeat), ...quietNeighbours(repeat)];
+}
+
+/** A repeat that was cut short has its own reason, and faults that it never came to add nothing to that. */
+function unappliedFaults({ faults = [], ending, stoppedEarly }: RepeatRecord): string[] {
+  const isCutShort = "cause" in ending || stoppedEarly !== undefined;
+  return faults.flatMap(({ name, atMs, problem, effect }) => {
+    const subject = `The ${name} at ${formatDuration(atMs)}`;
+    if (problem) return `${subject} ${problem}`;
+    return effect || isCutShort ? [] : `${subject} was not applied: the run ended first. Bring it forward.`;
+  });
+}
+
+/** A broker's outage holds the neighbours up too, and that is no shortfall of ours. */
+function quietNeighbours({ neighbours, faults = [] }: RepeatRecord): string[] {
+  if (!neighbours || faults.some(({ isOutage }) => isOutage)) return [];
+  return Object.entries(neighbours)
+    .filter(([, { target, achieved }]) => achieved < target * (1 - NEIGHBOUR_TOLERANCE))
+    .map(
+      ([key, { target, achieved }]) =>
+        `The neighbours reached only ${formatBytes(achieved)}/s of the ${formatBytes(target)}/s asked for. ` +
+        `Lower neighbours.${key}, or give the machine more cores.`,
+    );
 }
 
 function troubleIn({ name, written, filtered, harness }: PhaseFigures): string[] {

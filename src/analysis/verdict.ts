@@ -21,6 +21,7 @@ export function judge(
     );
   const stop = cutShort ?? repeats.at(-1)?.ending;
   const unfinished = stop && "cause" in stop ? [stop.cause] : [];
+  const stoppedEarly = repeats.flatMap((repeat) => repeat.stoppedEarly ?? []);
   const trouble = eachRepeat(harnessTrouble);
   const isTrusted = unfinished.length + trouble.length === 0;
   const isLossProven = repeats.every(({ unreadOffsets }) => unreadOffsets === 0);
@@ -39,12 +40,12 @@ export function judge(
     ...(stop?.kind === "backlog" && trouble.length === 0 ? unfinished : []),
     ...reasonsFor("fail"),
   ];
-  const doubts = [...unfinished, ...trouble, ...reasonsFor("inconclusive")];
+  const doubts = [...unfinished, ...stoppedEarly, ...trouble, ...reasonsFor("inconclusive")];
   return {
     verdict: failures.length > 0 ? "fail" : doubts.length > 0 ? "inconclusive" : "pass",
     reasons: [...new Set([...failures, ...doubts])],
     thresholds: judged.map(({ text, verdict, actual }) => ({ text, verdict, actual })),
-    partial: unfinished.length > 0,
+    partial: unfinished.length + stoppedEarly.length > 0,
   };
 }
 

@@ -1,6 +1,7 @@
 import { hardwareDoubt } from "../analysis/comparison.js";
 import type { Rules } from "../analysis/rules.js";
 import { requireWorkload, unfitness } from "../analysis/sides.js";
+import { againstBaseline } from "../experiment/baseline-limits.js";
 import { runPlan } from "../experiment/run.js";
 import { describeSurroundings } from "../experiment/surroundings.js";
 import { EXIT, Failure } from "../failure/failure.js";
@@ -24,12 +25,27 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
   const [ledger, rules, outputs] = [ledgerOf(flags), rulesOf(flags), outputsOf(flags)];
   const baseline = flags.baseline === undefined ? undefined : await baselineFor(plan, flags.baseline, ledger, rules);
   const live = new LiveOutput();
-  const { record, folder, cutShort } = await runPlan(plan, {
-    resultsDir: flags.results,
-    signal: interruptSignal(),
-    note: (text) => live.note(text),
-    progress: (progress) => live.progress(progress),
-  }).finally(() => live.clear());
+  const thresholds = againstBaseline(
+    plan,
+    baseline?.runs.map(({ record }) => record),
+  );
+  using metrics =
+    flags.metrics === undefined
+      ? undefined
+      : await (await import("./metrics.js")).serveMetrics(flags.metrics, plan.name);
+  if (metrics) live.note(`Serving metrics at ${metrics.url}.`);
+  const { record, folder, cutShort } = await runPlan(
+    { ...plan, thresholds },
+    {
+      resultsDir: flags.results,
+      signal: interruptSignal(),
+      note: (text) => live.note(text),
+      progress(progress) {
+        live.progress(progress);
+        metrics?.show(progress);
+      },
+    },
+  ).finally(() => live.clear());
 
   const subject = runsSubject([{ folder, record }]);
   if (baseline) {

@@ -6,6 +6,7 @@ export interface RunFlags extends OutputFlags, RuleFlags {
   label: string[];
   repeat?: string;
   baseline?: string;
+  metrics?: string;
 }
 
 export function runCommand(program: Command): void {
@@ -17,7 +18,8 @@ export function runCommand(program: Command): void {
     .option("--set <key=value>", "change a key of the scenario; may be repeated", collect, [])
     .option("--label <name=value>", "add a note for the ledger; may be repeated", collect, [])
     .option("--repeat <n>", "measure n times, each with a fresh pipeline")
-    .option("--baseline <name>", "compare the run with this baseline, and fail on a regression");
+    .option("--baseline <name>", "compare the run with this baseline, and fail on a regression")
+    .option("--metrics <address>", "serve live figures to Prometheus, at a port on loopback or at host:port");
   withRules(withOutput(command))
     .addHelpText(
       "after",
@@ -26,6 +28,7 @@ Examples:
   tailmark run quickstart
   tailmark run checkout.yaml --repeat 5 --label change=bigger-batches
   tailmark run checkout.yaml --repeat 5 --baseline main --out report.md
+  tailmark run soak --metrics 9464
   tailmark run standard --set pipeline.version=1.10.1
   tailmark run standard --set load.phases.burst.rate=50000 --json`,
     )

@@ -52,6 +52,7 @@ export async function checkPlan(given: Plan, options: Startup): Promise<Checkup>
 }
 
 function describeLoad({ workload }: Plan): string {
+  if (workload.endless) return `${formatCount(workload.phases.at(-1)!.toRate)} lines/s, with no end`;
   const { lines, bytes } = loadSize(workload);
   const duration = formatDuration(phaseStartsUs(workload.phases).at(-1)! / 1000);
   return `${plural(lines, "line")} (${formatBytes(bytes)}) in ${duration}`;
@@ -83,7 +84,7 @@ async function sendOneLine(
   const phases = [{ name: "check", fromRate: rate, toRate: rate, durationMs: LISTEN_MS, warmup: false }];
   const { rotation: _, absences: __, ...lines } = plan.workload;
   const { streams } = lines;
-  const oneLine: Plan = { ...plan, workload: { ...lines, phases } };
+  const oneLine: Plan = { ...plan, faults: [], neighbours: undefined, thresholds: [], workload: { ...lines, phases } };
   const seen: { atMs: number; record: RepeatRecord }[] = [];
   const { record } = await measureRepeat(oneLine, rig, startup, {
     prepared: ({ pipeline }) => passed(pipeline.map(describeProcess).join(", ") || "none"),

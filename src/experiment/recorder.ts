@@ -55,6 +55,7 @@ export class Recorder {
     const repeats = [...this.repeats, ...(current ? [current.record] : [])].map((repeat) => ({
       ...repeat,
       ending: this.masked(repeat.ending),
+      ...(repeat.faults && { faults: secrets.mask(repeat.faults) }),
     }));
     const measurement = { ...books.loadFigures(), streams: books.streamFigures(), repeats };
     const histograms = books.histograms();

@@ -53,6 +53,7 @@ export async function runPlan(given: Plan, options: RunOptions): Promise<Finishe
       recorder.add(result);
       recorder.attach([...result.logs, ...rig.logs()]);
       if ("cause" in result.record.ending) cutShort = result.record.ending;
+      if (result.record.stoppedEarly) break;
     }
   } catch (error) {
     if (recorder.repeats.length === 0) {
@@ -66,7 +67,11 @@ export async function runPlan(given: Plan, options: RunOptions): Promise<Finishe
 
 function announcement({ workload, repeat }: Plan, topic: string, brokers: string[]): string {
   const { lines, bytes } = loadSize(workload);
-  return `About to send ${plural(lines * repeat, "line")} (${formatBytes(bytes * repeat)}) to the topic "${topic}" at ${brokers.join(",")}.`;
+  const { toRate } = workload.phases.at(-1)!;
+  const load = workload.endless
+    ? `${plural(toRate * 3600, "line")} (${formatBytes(toRate * 3600 * workload.lineBytes)}) an hour, with no end,`
+    : `${plural(lines * repeat, "line")} (${formatBytes(bytes * repeat)})`;
+  return `About to send ${load} to the topic "${topic}" at ${brokers.join(",")}.`;
 }
 
 function observe(

@@ -3,6 +3,7 @@ import type { Access } from "../kafka/link.js";
 import type { GeneratorEvent } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
 import type { ConfigFile, ProcessSetup } from "../record/setup.js";
+import type { Disruption } from "../scenario/plan-faults.js";
 
 /** What the coordinator decides for one repeat. */
 export interface Assignment {
@@ -32,6 +33,11 @@ export interface Host extends AsyncDisposable {
   writings(): Promise<Writings>;
   /** Ends the load where it is; the pipeline goes on. */
   stop(): Promise<void>;
+  /** Ends the schedule where it is. Lines that are still held go out, and `finished` follows as usual. */
+  finish(): Promise<void>;
+  /** Returns anything that the user should know of how it went. */
+  disrupt(processes: string[], how: Disruption): Promise<string | undefined>;
+  restore(processes: string[], how: Disruption): Promise<void>;
   /** What the pipeline has printed, by its place in the run's folder. */
   logs(): Promise<ConfigFile[]>;
   /** The pipeline's own error lines, for a message. */

@@ -5,6 +5,7 @@ import type { Writings } from "../measure/writings.js";
 import { describeRotation, hasBacklog } from "../record/load-shape.js";
 import type { ConfigFile } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
+import type { Disruption } from "../scenario/plan-faults.js";
 import type { Startup } from "../stack/jars.js";
 import { Owned } from "../stack/owned.js";
 import { createScratch } from "../stack/scratch.js";
@@ -68,6 +69,18 @@ export class LocalHost implements Host {
 
   stop(): Promise<void> {
     return this.generator.api.stop();
+  }
+
+  finish(): Promise<void> {
+    return this.generator.api.finish();
+  }
+
+  disrupt(processes: string[], how: Disruption): Promise<string | undefined> {
+    return this.pipeline.disrupt(processes, how);
+  }
+
+  restore(processes: string[], how: Disruption): Promise<void> {
+    return this.pipeline.restore(processes, how);
   }
 
   async logs(): Promise<ConfigFile[]> {

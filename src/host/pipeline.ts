@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { messageOf } from "../failure/failure.js";
 import type { ConfigFile } from "../record/setup.js";
+import type { Disruption } from "../scenario/plan-faults.js";
 import type { ProcessSpec } from "../scenario/plan-pipeline.js";
+import { disrupt, restore } from "../stack/disrupt.js";
 import type { Startup } from "../stack/jars.js";
 import type { Launch } from "../stack/launch.js";
 import { Owned } from "../stack/owned.js";
@@ -20,6 +22,8 @@ const announced = new WeakSet<ProcessSpec>();
 export class Pipeline implements AsyncDisposable {
   private readonly owned = new Owned();
   private readonly running: { spec: ProcessSpec; service: Service }[] = [];
+  /** Their config has been accepted once. What they log as they stop and recover is the fault's doing. */
+  private readonly restarted = new Set<Service>();
 
   constructor(
     private readonly startup: Startup,
@@ -53,6 +57,7 @@ export class Pipeline implements AsyncDisposable {
         const remedy = code === 0 ? "It must stay in the foreground until it is stopped." : "Mend that, and run again.";
         this.fail(`The pipeline (${spec.name}) ${description}.${service.log.quote()}\n${remedy}`);
       });
+      owned.use(service.log.keepBounded());
       this.running.push({ spec, service });
     }
     const check = setInterval(() => this.checkRefusals(), REFUSAL_CHECK_MS);
@@ -64,7 +69,9 @@ export class Pipeline implements AsyncDisposable {
   checkRefusals(): boolean {
     const refusing = this.running.find(
       ({ spec, service }) =>
-        spec.refusals.length > 0 && new RegExp(spec.refusals.join("|")).test(service.log.excerpt()),
+        spec.refusals.length > 0 &&
+        !this.restarted.has(service) &&
+        new RegExp(spec.refusals.join("|")).test(service.log.excerpt()),
     );
     if (!refusing) return false;
     const { spec, service } = refusing;
@@ -72,6 +79,17 @@ export class Pipeline implements AsyncDisposable {
       `The pipeline (${spec.name}) refused part of its config.${service.log.quote()}\nMend the config, and run again.`,
     );
     return true;
+  }
+
+  disrupt(names: readonly string[], how: Disruption): Promise<string | undefined> {
+    const services = this.servicesOf(names);
+    this.checkRefusals();
+    if (how !== "pause") for (const service of services) this.restarted.add(service);
+    return disrupt(services, how);
+  }
+
+  restore(names: readonly string[], how: Disruption): Promise<void> {
+    return restore(this.servicesOf(names), how);
   }
 
   logs(): ConfigFile[] {
@@ -87,6 +105,10 @@ export class Pipeline implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.owned.disposeAsync();
+  }
+
+  private servicesOf(names: readonly string[]): Service[] {
+    return this.running.filter(({ spec }) => names.includes(spec.name)).map(({ service }) => service);
   }
 
   /** They tidy up, so each runs however the repeat ended, and one that fails does not cost the measurement. */

@@ -10,6 +10,10 @@ export interface PartitionLayout {
   /** Absent while the partition has no leader. */
   leader?: Address;
   replicas: number;
+  /** Nodes by their `node.id`. */
+  leaderId: number;
+  replicaIds: number[];
+  inSyncIds: number[];
 }
 
 export interface TopicLayout {
@@ -50,10 +54,13 @@ export class Cluster implements Disposable {
     if (topicErrorCode === TOPIC_AUTHORIZATION_FAILED) throw notAllowed(topic, "Describe");
     if (topicErrorCode !== 0) throw new BrokerError(topicErrorCode);
     const partitions = partitionMetadata
-      .map(({ partitionId, leader, replicas }) => ({
+      .map(({ partitionId, leader, replicas, isr }) => ({
         partition: partitionId,
         leader: byId.get(leader),
         replicas: replicas.length,
+        leaderId: leader,
+        replicaIds: replicas,
+        inSyncIds: isr,
       }))
       .sort((a, b) => a.partition - b.partition);
     return { nodes: brokers.length, partitions };

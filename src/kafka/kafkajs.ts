@@ -49,6 +49,13 @@ export interface Apis {
     };
     response: { topicErrors: { errorCode: number; errorMessage: string | null }[] };
   };
+  alterPartitionReassignments: {
+    request: {
+      topics: { topic: string; partitionAssignment: { partition: number; replicas: number[] }[] }[];
+      timeout: number;
+    };
+    response: { errorCode: number; responses: { partitions: { errorCode: number }[] }[] };
+  };
   deleteTopics: {
     request: { topics: string[]; timeout: number };
     response: { topicErrors: { errorCode: number }[] };
@@ -62,6 +69,7 @@ const VERSIONS: Record<keyof Apis, number> = {
   metadata: 6,
   listOffsets: 3,
   createTopics: 3,
+  alterPartitionReassignments: 0,
   deleteTopics: 1,
 };
 

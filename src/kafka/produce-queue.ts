@@ -13,6 +13,8 @@ export interface ProducerSettings {
   /** Requests awaiting an answer, for each broker. */
   inFlight: number;
   queueBytes: number;
+  /** The longest that a fault may keep the broker away. */
+  outageMs?: number;
 }
 
 interface Partition {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Anchor, clockFrom } from "../clock/clock.js";
+import type { SecondWritings } from "../measure/second-writings.js";
 import type { Writings } from "../measure/writings.js";
 import type { Workload } from "../record/setup.js";
 import { serve } from "../thread/thread.js";
@@ -20,7 +21,7 @@ export interface GeneratorSettings {
 
 export type GeneratorEvent =
   /** The running count. `finished` is the last, once the schedule is over and every line has been handed on. */
-  | { kind: "written" | "finished"; written: number; atUs: number }
+  | { kind: "written" | "finished"; written: number; atUs: number; seconds: SecondWritings[] }
   /** The load has ended early, because what it feeds could not take it. */
   | { kind: "saturated"; cause: string }
   | ({ kind: "file"; atUs: number } & FileChange);
@@ -32,6 +33,8 @@ export interface GeneratorApi {
   start(atUs: number): void;
   /** What has been written so far. */
   writings(): Writings;
+  /** Ends the schedule where it is, and still hands on what the sink holds. */
+  finish(): void;
   /** Ends the load where it is. */
   stop(): Promise<void>;
 }
@@ -54,7 +57,7 @@ await serve<GeneratorSettings, GeneratorEvent>(async (settings, owner): Promise<
 
   async function run(): Promise<void> {
     const report = (kind: "written" | "finished"): void =>
-      owner.emit({ kind, written: generator.written(), atUs: clock() });
+      owner.emit({ kind, written: generator.written(), atUs: clock(), seconds: generator.seconds.take() });
     const reporting = setInterval(() => report("written"), REPORT_MS);
     try {
       await pace(generator, sink, clock, stopping.signal);
@@ -84,6 +87,7 @@ await serve<GeneratorSettings, GeneratorEvent>(async (settings, owner): Promise<
       pacing = run();
     },
     writings: () => generator.writings(endedUs ?? clock()),
+    finish: () => generator.finish(clock()),
     async stop() {
       stopping.abort();
       await pacing;

@@ -1,5 +1,6 @@
 import type { Clock } from "../clock/clock.js";
 import { FILTERED_TAG, PROBE_TAG } from "../marker/marker.js";
+import { SecondCounts } from "../measure/second-writings.js";
 import type { Writings } from "../measure/writings.js";
 import { Distribution } from "../record/distribution.js";
 import type { Phase, Workload } from "../record/setup.js";
@@ -40,13 +41,14 @@ interface PhaseState {
 
 /** Writes whatever the schedule says is due. It never sleeps, and never looks at what the pipeline is doing. */
 export class Generator {
+  readonly seconds = new SecondCounts();
   private readonly content: Content;
   /** The stretch that the next line is in, and those to come. */
   private stretch: Stretch;
   private readonly stretches: Stretch[];
   private readonly streams: StreamState[];
   private readonly phases: PhaseState[];
-  private readonly endUs: number;
+  private endUs: number;
   private readonly stepLines: number;
   private readonly giantEvery: number;
   private phaseIndex = 0;
@@ -105,14 +107,22 @@ export class Generator {
     this.sink.start?.(atUs, atUs + this.endUs);
   }
 
+  /** Ends the schedule at `nowUs`. The lines that were due by then are still written. */
+  finish(nowUs: number): void {
+    this.endUs = Math.min(this.endUs, nowUs - this.startUs);
+    this.sink.endAt?.(this.startUs + this.endUs);
+  }
+
   /** Writes the lines due by `nowUs`. Returns when to step next, or infinity once the schedule is over. */
   step(nowUs: number): number {
-    const elapsedUs = nowUs - this.startUs;
+    const elapsedUs = Math.min(nowUs - this.startUs, this.endUs);
     for (; this.phaseIndex < this.phases.length; this.phaseIndex++) {
       const { phase, startUs, firstLine } = this.phases[this.phaseIndex]!;
       this.writeUpTo(Math.min(firstLine + linesDue(phase, elapsedUs - startUs), this.line + this.stepLines));
       const next = this.line - firstLine;
-      if (next < linesIn(phase)) return this.startUs + startUs + dueUs(phase, next);
+      if (next >= linesIn(phase)) continue;
+      const isOver = elapsedUs === this.endUs && next >= linesDue(phase, elapsedUs - startUs);
+      return isOver ? Number.POSITIVE_INFINITY : this.startUs + startUs + dueUs(phase, next);
     }
     return elapsedUs < this.endUs ? this.startUs + this.endUs : Number.POSITIVE_INFINITY;
   }
@@ -125,7 +135,7 @@ export class Generator {
   writings(nowUs: number): Writings {
     return {
       phases: this.phases.map(({ phase, startUs, written, filtered, writingUs, lag }) => {
-        const elapsedUs = nowUs - this.startUs - startUs;
+        const elapsedUs = Math.min(nowUs - this.startUs, this.endUs) - startUs;
         const scheduledUs = Math.max(0, Math.min(elapsedUs, phase.durationMs * 1000));
         const scheduledLines = phase.lines ?? linesDue(phase, elapsedUs);
         return { written, filtered, scheduledLines, scheduledUs, writingUs, lag: lag.encode() };
@@ -188,6 +198,7 @@ export class Generator {
       ofPhase.filtered += count;
     } else {
       ofPhase.written += count;
+      if (ofPhase.phase.lines === undefined) this.seconds.at(createdUs - this.startUs).lines += count;
       state.written += count;
       if (!ofPhase.phase.warmup) state.measured += count;
     }
@@ -201,6 +212,7 @@ export class Generator {
       const line = firstLine + deal.lineOf(stream, state.dealt + done - before[stream]!) - ofPhase.firstLine;
       const lagUs = Math.max(0, Math.round(elapsedUs - dueUs(ofPhase.phase, line)));
       ofPhase.lag.record(lagUs, Math.min(slice, count - done));
+      this.seconds.lagged(createdUs - this.startUs, lagUs, Math.min(slice, count - done));
     }
     ofPhase.writingUs = elapsedUs;
   }

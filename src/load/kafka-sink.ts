@@ -5,12 +5,12 @@ import { loadCompressor } from "../kafka/compressors.js";
 import type { Access } from "../kafka/link.js";
 import { ProduceQueue, type ProducerSettings } from "../kafka/produce-queue.js";
 import { Producer } from "../kafka/producer.js";
-import { formatBytes } from "../record/units.js";
+import { formatBytes, formatDuration } from "../record/units.js";
 import type { Content } from "./content.js";
 import { Saturated, type Sink } from "./sink.js";
 
 /** As long as Kafka's own producer keeps trying. */
-const DELIVERY_LIMIT_US = 120_000_000;
+const DELIVERY_LIMIT_MS = 120_000;
 /** While it only awaits answers, nothing is held up by looking this seldom. */
 const IDLE_LOOK_US = 20_000;
 
@@ -33,6 +33,7 @@ export async function openKafkaSink(
     const last = producer.trouble ? ` The last error was: ${messageOf(producer.trouble)}.` : "";
     return new Saturated(0, `Broker saturation: ${evidence}.${last} Lower the rate, or look at the cluster.`);
   };
+  const limitMs = DELIVERY_LIMIT_MS + (settings.outageMs ?? 0);
   let checkAgeAtUs = 0;
   return {
     hasSockets: true,
@@ -45,7 +46,8 @@ export async function openKafkaSink(
       if (queue.bytes === 0) return Number.POSITIVE_INFINITY;
       if (nowUs > checkAgeAtUs) {
         checkAgeAtUs = nowUs + 1_000_000;
-        if (nowUs - queue.oldestUs() > DELIVERY_LIMIT_US) throw saturated("a batch went unacknowledged for 2 minutes");
+        if (nowUs - queue.oldestUs() > limitMs * 1000)
+          throw saturated(`a batch went unacknowledged for ${formatDuration(limitMs)}`);
       }
       return Math.min(producer.send(clock()), nowUs + IDLE_LOOK_US);
     },

@@ -46,6 +46,10 @@ export class RotatingSink extends FileSink {
     this.files = paths.map(() => ({ bytes: 0, live: { from: 0, end: 0 }, older: [] }));
   }
 
+  endAt(endUs: number): void {
+    this.endUs = endUs;
+  }
+
   start(atUs: number, endUs: number): void {
     this.isStarted = true;
     this.nextUs = atUs + (this.rotation.everyMs ?? Number.POSITIVE_INFINITY) * 1000;

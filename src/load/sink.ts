@@ -9,6 +9,8 @@ export interface Sink {
   write(stream: number, content: Content, from: number, to: number, stamp: Stamp): void;
   /** Hears when the schedule starts and ends, if it keeps time by that. */
   start?(atUs: number, endUs: number): void;
+  /** Hears that the schedule ends sooner after all. */
+  endAt?(endUs: number): void;
   /** Moves on whatever it holds that is due. Returns when to call again, or infinity once it holds nothing. */
   tend(nowUs: number): number;
 }

@@ -16,6 +16,7 @@ export class Accountant {
   startUs = 0;
   /** Over every phase, warm-up too. */
   delivered = 0;
+  duplicates = 0;
   unfilteredLines = 0;
   /** When any marker of this repeat last came, whole or damaged, new or not. */
   lastMarkerUs = 0;
@@ -39,7 +40,7 @@ export class Accountant {
   constructor(
     private readonly phases: readonly Phase[],
     private readonly streams: readonly string[],
-    private readonly seconds: Seconds,
+    private readonly seconds: Pick<Seconds, "record">,
   ) {
     this.books = new Books(phases, streams);
     this.repeated = streams.map(() => new SeenLines());
@@ -148,6 +149,7 @@ export class Accountant {
 
     const ofPhase = this.books.phases[phase]!;
     const ofStream = this.phases[phase]!.warmup ? undefined : this.books.streams[stream]!;
+    this.duplicates += count - fresh;
     ofPhase.duplicates += count - fresh;
     ofPhase.reordered += reordered;
     if (ofStream) {

@@ -21,6 +21,8 @@ export interface PollContext {
   scanner: Scanner;
   /** Something went wrong that may pass; the layout may have changed. */
   onTrouble(error: unknown): void;
+  /** These partitions were asked for until now, in vain. */
+  onUnserved(cursors: readonly Cursor[]): void;
   onThrottled(): void;
   onOutOfRange(cursor: Cursor): void;
   onFailure(failure: Failure): void;
@@ -55,11 +57,14 @@ export class BrokerPoll implements Disposable {
       try {
         using link = await this.context.cluster.connect(this.address);
         this.link = link;
+        // A broker that is paused or starting takes the connection, and answers only later.
+        if (!this.stopped) this.context.onUnserved(this.cursors);
         while (!this.stopped) if (!(await this.fetch(link))) await sleep(RETRY_MS);
       } catch (error) {
         if (this.stopped) return;
         if (error instanceof Failure) return this.context.onFailure(error);
         this.context.onTrouble(error);
+        this.context.onUnserved(this.cursors);
         await sleep(RETRY_MS);
       }
     }
@@ -103,5 +108,6 @@ export class BrokerPoll implements Disposable {
     if (errorCode === TOPIC_AUTHORIZATION_FAILED) throw notAllowed(this.context.topic, "Read");
     if (errorCode === OFFSET_OUT_OF_RANGE) this.context.onOutOfRange(cursor);
     else this.context.onTrouble(new BrokerError(errorCode));
+    this.context.onUnserved([cursor]);
   }
 }

@@ -25,6 +25,13 @@ export class Cursor implements Position {
     return waitingSinceUs === undefined ? sentUs - this.answeredUs + heldUpUs : arrivedUs - waitingSinceUs;
   }
 
+  /** The partition could not be read until `untilUs`, through no fault of the reader's. It is no more caught up. */
+  excuse(untilUs: number): void {
+    const excusedUs = Math.max(0, untilUs - this.answeredUs);
+    for (const waiting of this.backlog) waiting.sinceUs += excusedUs;
+    this.answeredUs += excusedUs;
+  }
+
   /** Takes in a response: it was read up to `offset`, of a partition that ended at `endOffset`. */
   advance(offset: number, endOffset: number, sentUs: number, arrivedUs: number, heldUpUs: number): void {
     const { backlog } = this;

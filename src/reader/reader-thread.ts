@@ -18,5 +18,10 @@ await serve<ReaderSettings, ReaderEvent>(({ access, topic, startOffsets, markerI
     owner.emit({ kind: "status", status: reader.status() });
   };
   setInterval(flush, FLUSH_MS);
-  return { flush };
+  return {
+    flush,
+    expectOutage(begins) {
+      reader.plannedOutages += begins ? 1 : -1;
+    },
+  };
 });

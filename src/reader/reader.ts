@@ -18,6 +18,8 @@ export type ReaderEvent = { kind: "sightings"; sightings: Sightings } | { kind: 
 export interface ReaderApi {
   /** Sends on all that has been seen so far. */
   flush(): void;
+  /** Says that a planned outage of the cluster begins, or that one is over. */
+  expectOutage(begins: boolean): void;
 }
 
 export function startReader(settings: ReaderSettings, listener: ThreadListener<ReaderEvent>): Thread<ReaderApi> {

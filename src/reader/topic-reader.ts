@@ -10,6 +10,8 @@ import { HEARTBEAT_MS, Stalls } from "./stalls.js";
 
 /** How soon a new partition is noticed. The wait counts as the reader's lag. */
 const LAYOUT_EVERY_MS = 1000;
+/** A paused leader gives no error, so only the layout shows that it has been replaced. */
+const LAYOUT_IN_OUTAGE_MS = 50;
 const LAYOUT_RETRY_MS = 25;
 
 export interface ReaderStatus {
@@ -24,6 +26,8 @@ export interface ReaderStatus {
 
 /** Follows every partition of a topic to whichever broker leads it, and keeps its place in each. */
 export class TopicReader {
+  /** While there are any, time spent asking in vain is not the reader's lag. */
+  plannedOutages = 0;
   private readonly cursors = new Map<number, Cursor>();
   private readonly polls = new Map<string, BrokerPoll>();
   private readonly outOfRange = new Set<Cursor>();
@@ -58,7 +62,9 @@ export class TopicReader {
       this.outOfRange.add(cursor);
       this.layoutDueUs = 0;
     };
-    this.context = { topic, cluster, clock, stalls, scanner, onTrouble, onThrottled, onOutOfRange, onFailure };
+    const onUnserved = (cursors: readonly Cursor[]): void => this.excuse(cursors, clock());
+    const handlers = { onTrouble, onUnserved, onThrottled, onOutOfRange, onFailure };
+    this.context = { topic, cluster, clock, stalls, scanner, ...handlers };
     void this.followLayout();
   }
 
@@ -71,11 +77,15 @@ export class TopicReader {
     return { caughtUpUs, foreignRecords, foreignBytes, unreadOffsets: this.unreadOffsets, trouble };
   }
 
+  private excuse(cursors: readonly Cursor[], untilUs: number): void {
+    if (this.plannedOutages > 0) for (const cursor of cursors) cursor.excuse(untilUs);
+  }
+
   private async followLayout(): Promise<void> {
     for (; ; await sleep(LAYOUT_RETRY_MS)) {
       const askedUs = this.clock();
       if (askedUs < this.layoutDueUs) continue;
-      this.layoutDueUs = askedUs + LAYOUT_EVERY_MS * 1000;
+      this.layoutDueUs = askedUs + (this.plannedOutages > 0 ? LAYOUT_IN_OUTAGE_MS : LAYOUT_EVERY_MS) * 1000;
       try {
         this.assign(await this.cluster.describe(this.topic));
         this.layoutSeenUs = askedUs;
@@ -93,6 +103,7 @@ export class TopicReader {
       if (!this.cursors.has(partition)) this.cursors.set(partition, new Cursor(partition, 0, this.layoutSeenUs));
       if (!leader) {
         this.context.onTrouble(new Error(`partition ${partition} has no leader`));
+        this.context.onUnserved([this.cursors.get(partition)!]);
         continue;
       }
       const key = formatAddress(leader);
@@ -103,6 +114,8 @@ export class TopicReader {
       const cursors = wanted.get(key)?.cursors ?? [];
       if (cursors.length === poll.cursors.length && cursors.every((cursor, at) => cursor === poll.cursors[at]))
         continue;
+      // At the last look it was still asking the right broker.
+      this.excuse(poll.cursors, this.layoutSeenUs);
       poll[Symbol.dispose]();
       this.polls.delete(key);
     }

@@ -55,6 +55,10 @@ export function lateStreams({ absences = [] }: LoadShape): number[] {
     .flatMap(({ firstStream, streams }) => Array.from({ length: streams }, (_, index) => firstStream + index));
 }
 
+export function peakRate(phases: readonly (PhaseShape & { fromRate: number; toRate: number })[]): number {
+  return Math.max(...phases.map(({ fromRate, toRate, steps }) => Math.max(fromRate, toRate, ...(steps?.rates ?? []))));
+}
+
 export function hasBacklog({ phases }: { phases: readonly PhaseShape[] }): boolean {
   return phases[0]?.lines !== undefined;
 }

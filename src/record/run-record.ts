@@ -1,5 +1,8 @@
 import type { EncodedDistribution } from "./distribution.js";
+import type { FaultRecord, NeighbourFigures } from "./fault.js";
 import type { Setup } from "./setup.js";
+import type { WindowResult } from "./threshold.js";
+import type { Trend } from "./trend.js";
 
 export const FORMAT_VERSION = 1;
 
@@ -93,6 +96,13 @@ export interface RepeatRecord {
   /** Log files that rotation removed while some of their lines had not arrived. Those may still have come later. */
   removedUndelivered?: { files: number; lines: number };
   backlog?: BacklogFigures;
+  faults?: FaultRecord[];
+  neighbours?: NeighbourFigures;
+  /** For each threshold over windows. */
+  windows?: WindowResult[];
+  /** Why a threshold ended the load before its time. The drain was as usual. */
+  stoppedEarly?: string;
+  trend?: Trend;
   /** Records of other runs and other producers. */
   foreignRecords: number;
   foreignBytes?: number;

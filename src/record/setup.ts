@@ -1,3 +1,4 @@
+import type { Disturbances } from "./fault.js";
 import type { LoadShape, PhaseShape } from "./load-shape.js";
 
 /** A phase's rate goes in a straight line from `fromRate` to `toRate`, in lines a second over all streams. */
@@ -10,7 +11,7 @@ export interface Phase extends PhaseShape {
 }
 
 /** All that decides which lines are written and when. Two runs can be compared only if theirs are equal. */
-export interface Workload extends LoadShape {
+export interface Workload extends LoadShape, Disturbances {
   into: "files" | "kafka";
   streams: number;
   /** Each stream's share of the rate; equal shares when absent. */
@@ -21,6 +22,8 @@ export interface Workload extends LoadShape {
   /** A regular expression for the lines that the pipeline is meant to drop. */
   filtered?: string;
   phases: Phase[];
+  /** The last phase goes on until the run is told to end. Its duration is only a bound. */
+  endless?: true;
 }
 
 export interface ConfigFile {

@@ -7,7 +7,9 @@ export type JournalEntry =
   /** Running counts over every phase, once a second. */
   | { kind: "sample"; atUs: number; written: number; delivered: number }
   /** Lines created in one second of the schedule. Late arrivals add further entries for it, to be merged. */
-  | { kind: "second"; second: number; latency: EncodedDistribution };
+  | { kind: "second"; second: number; latency: EncodedDistribution }
+  /** In its place after the first hour, when samples too come once a minute. */
+  | { kind: "minute"; minute: number; latency: EncodedDistribution };
 
 /** One line of `timeline.jsonl`. Repeats are counted from 0. */
 export type TimelineEntry = JournalEntry & { repeat: number };

@@ -3,7 +3,9 @@ import type { LoadFigures, RunRecord } from "../record/run-record.js";
 import type { ProcessSetup, Setup } from "../record/setup.js";
 import { formatCount, formatMs, plural } from "../record/units.js";
 import type { Block, Document, Table } from "./document.js";
+import { faultNotes, faultTable } from "./fault-blocks.js";
 import { incidentNotes, worstStreams } from "./incident-blocks.js";
+import { trendBlocks } from "./trend-blocks.js";
 
 const TONES = { pass: "good", fail: "bad", inconclusive: "unsure" } as const;
 
@@ -11,7 +13,7 @@ type Column = [heading: string, cell: (figures: LoadFigures) => string];
 
 export function runDocument(record: RunRecord): Document {
   const repeats = record.repeats.length > 1 ? `, ${record.repeats.length} repeats merged` : "";
-  const notes = [...notesOn(record), ...incidentNotes(record)];
+  const notes = [...notesOn(record), ...faultNotes(record), ...incidentNotes(record)];
   const scheduled = { ...record, phases: record.phases.slice(hasBacklog(record.setup.workload) ? 1 : 0) };
   const word = record.verdict.toUpperCase() + (record.partial ? " (partial run)" : "");
   return [
@@ -25,7 +27,9 @@ export function runDocument(record: RunRecord): Document {
       ["lost", (figures) => formatCount(figures.lost)],
       ["duplicates", (figures) => formatCount(figures.duplicates)],
     ]),
+    ...faultTable(record),
     ...worstStreams(record),
+    ...trendBlocks(record),
     byPhase(scheduled, "The harness itself: lines/s written, and its lag in ms", [
       ["target", ({ harness }) => formatCount(harness.targetPerSecond)],
       ["achieved", ({ harness }) => formatCount(harness.achievedPerSecond)],

@@ -2,7 +2,8 @@ import { existsSync, statfsSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { Failure } from "../failure/failure.js";
-import { linesIn } from "../load/schedule.js";
+import { linesIn, phaseStartsUs } from "../load/schedule.js";
+import { peakRate } from "../record/load-shape.js";
 import type { Workload } from "../record/setup.js";
 import { formatBytes } from "../record/units.js";
 import type { Plan } from "../scenario/plan.js";
@@ -19,10 +20,7 @@ export function logFileBytes(workload: Workload): number {
   const { bytes } = loadSize(workload);
   if (!rotation) return bytes;
   const { mode, everyMs = 0, everyBytes, keep } = rotation;
-  const peakRate = Math.max(
-    ...phases.map(({ fromRate, toRate, steps }) => Math.max(fromRate, toRate, ...(steps?.rates ?? []))),
-  );
-  const roundBytes = everyBytes ? everyBytes * streams : (peakRate * lineBytes * everyMs) / 1000;
+  const roundBytes = everyBytes ? everyBytes * streams : (peakRate(phases) * lineBytes * everyMs) / 1000;
   const backlogBytes = (phases[0]!.lines ?? 0) * lineBytes;
   // Until it is truncated, a file is there twice.
   const copyBytes = mode === "copytruncate" ? (everyBytes ?? roundBytes) + backlogBytes : 0;
@@ -30,11 +28,16 @@ export function logFileBytes(workload: Workload): number {
 }
 
 /** Refuses a run that cannot fit. Each repeat gives back its space, so one is enough to count. */
-export function checkDiskSpace({ workload, input, pipeline, kafka }: Plan): void {
+export function checkDiskSpace({ workload, input, pipeline, kafka, neighbours }: Plan): void {
   const { bytes } = loadSize(workload);
   const needs = input.kind === "files" ? [{ dir: input.dir ?? tmpdir(), bytes: logFileBytes(workload) }] : [];
   const topics = input.kind === "kafka" && pipeline.length > 0 ? 2 : 1;
   if (kafka.kind === "own") needs.push({ dir: tmpdir(), bytes: topics * brokerDiskBytes(kafka, bytes) });
+  if (kafka.kind === "own" && neighbours) {
+    const seconds = phaseStartsUs(workload.phases).at(-1)! / 1e6;
+    const theirs = neighbours.behindBytes + neighbours.writeBytesPerSecond * seconds;
+    needs.push({ dir: tmpdir(), bytes: brokerDiskBytes(kafka, theirs) });
+  }
   const located = needs.map((need) => {
     let dir = need.dir;
     while (!existsSync(dir)) dir = dirname(dir);

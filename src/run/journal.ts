@@ -4,17 +4,23 @@ import type { GeneratorEvent } from "../load/generator-thread.js";
 import { Timetable } from "../load/timetable.js";
 import { Accountant } from "../measure/accountant.js";
 import type { Books } from "../measure/books.js";
-import { Seconds } from "../measure/seconds.js";
+import type { Sightings } from "../measure/sightings.js";
 import type { Writings } from "../measure/writings.js";
 import type { ReaderEvent } from "../reader/reader.js";
 import type { ReaderStatus } from "../reader/topic-reader.js";
+import type { Distribution } from "../record/distribution.js";
+import type { NeighbourFigures } from "../record/fault.js";
 import { hasBacklog } from "../record/load-shape.js";
 import type { BacklogFigures, Ending, LineRange, RepeatRecord } from "../record/run-record.js";
 import type { JournalEntry } from "../record/timeline.js";
 import { plural } from "../record/units.js";
 import type { Plan } from "../scenario/plan.js";
-import { lateAfterRotationMs } from "./drain.js";
+import { Course, FINE_SECONDS } from "./course.js";
+import { isReaderBehind, lateAfterRotationMs } from "./drain.js";
+import { type FaultEntry, FaultLog } from "./fault-log.js";
 import { type Incident, Incidents } from "./incidents.js";
+
+const MINUTE_US = 60_000_000;
 
 export interface RepeatResult {
   record: RepeatRecord;
@@ -28,6 +34,9 @@ export class Journal {
     const { undelivered, repeated } = this.accountant.fateOf(stream, Math.max(0, sequence - 1), sequence + 1);
     return undelivered + repeated > 0;
   });
+  readonly course: Course;
+  readonly faults: FaultLog;
+  neighbours: (() => NeighbourFigures) | undefined;
   /** A backlog is timed from here. */
   pipelineStartedUs = 0;
   written = 0;
@@ -36,11 +45,15 @@ export class Journal {
   finishedUs: number | undefined;
   /** Why the load ended early, if it did. */
   saturation: string | undefined;
+  /** Why a threshold ended the load early, if one did. */
+  stoppedEarly: string | undefined;
+  /** When the reader last came back from being cut off. The pipeline may have been cut off too. */
+  regainedUs = 0;
   reader: ReaderStatus = { caughtUpUs: 0, foreignRecords: 0, foreignBytes: 0, unreadOffsets: 0 };
   private rotations = 0;
   private readonly removedUndelivered = { files: 0, lines: 0 };
   private timetable: Timetable | undefined;
-  private readonly seconds: Seconds;
+  private nextSampleUs = 0;
   /** Held until the next sample, so that the disk is touched once a second. */
   private readonly unwritten: JournalEntry[] = [];
 
@@ -49,18 +62,21 @@ export class Journal {
     private readonly clock: Clock,
     private readonly append: (entries: JournalEntry[]) => void,
   ) {
-    this.seconds = new Seconds((entry) => this.unwritten.push(entry));
-    this.accountant = new Accountant(plan.workload.phases, plan.streams, this.seconds);
+    const latencyOf = (phase: number): Distribution => this.accountant.latencyOf(phase);
+    this.course = new Course(plan, (entry) => this.unwritten.push(entry), latencyOf);
+    this.accountant = new Accountant(plan.workload.phases, plan.streams, this.course);
+    this.faults = new FaultLog(plan.faults);
   }
 
   take(event: ReaderEvent | GeneratorEvent): void {
-    if (event.kind === "sightings") this.accountant.take(event.sightings);
-    else if (event.kind === "status") this.reader = event.status;
+    if (event.kind === "sightings") this.sighted(event.sightings);
+    else if (event.kind === "status") this.heard(event.status);
     else if (event.kind === "saturated") this.saturation = event.cause;
     else if (event.kind === "file") this.fileChanged(event, event.atUs);
     else {
       this.written = event.written;
       this.writtenAtUs = event.atUs;
+      for (const second of event.seconds) this.course.wrote(second);
       if (event.kind === "finished") this.finishedUs = this.event("written", event.atUs);
     }
   }
@@ -74,10 +90,23 @@ export class Journal {
   incident(incident: Incident): (untilUs?: number) => void {
     const { name, atUs, detail, stream, sequence } = incident;
     const place = stream !== undefined && { stream: this.plan.streams[stream]!, sequence };
-    this.unwritten.push({ kind: "event", atUs, name, ...(detail && { detail }), ...place });
-    const isInFlight = !place && this.written > this.accountant.delivered;
-    const end = this.incidents.add(incident, isInFlight ? this.accountant.lastCreatedUs : atUs);
+    if (!place || detail || this.isFine(atUs)) {
+      this.unwritten.push({ kind: "event", atUs, name, ...(detail && { detail }), ...place });
+    }
+    const end = this.incidents.add(incident, place ? atUs : this.inFlightFromUs(atUs));
     return (untilUs = this.clock()) => end(this.event(`end of ${name}`, untilUs));
+  }
+
+  /** To be called as it begins. Returns the way to end it. */
+  fault(entry: FaultEntry, lateMs: number): () => void {
+    const [atUs, untilUs, { startUs }] = [this.clock(), Number.POSITIVE_INFINITY, this.accountant];
+    const strike = { atUs: atUs - startUs, untilUs, inFlightFromUs: this.inFlightFromUs(atUs) - startUs };
+    entry.strike = strike;
+    const end = this.incident({ name: entry.fault.name, atUs, untilUs, lateMs });
+    return () => {
+      strike.untilUs = this.clock() - startUs;
+      end();
+    };
   }
 
   start(atUs: number): void {
@@ -86,19 +115,25 @@ export class Journal {
 
   close(): void {
     this.event("end");
-    this.seconds.close("all");
+    this.course.close("all");
+    this.nextSampleUs = 0;
     this.sample();
   }
 
   sample(): void {
-    this.seconds.close("idle");
-    const { delivered } = this.accountant;
-    this.unwritten.push({ kind: "sample", atUs: this.clock(), written: Math.max(this.written, delivered), delivered });
+    const [atUs, { delivered, startUs }] = [this.clock(), this.accountant];
+    const writtenUs = this.finishedUs === undefined ? this.writtenAtUs : Number.POSITIVE_INFINITY;
+    this.course.advance({ writtenUs: writtenUs - startUs, caughtUpUs: this.reader.caughtUpUs - startUs });
+    if (atUs < this.nextSampleUs) return;
+    this.nextSampleUs = this.isFine(atUs) ? 0 : atUs + MINUTE_US;
+    this.course.close("idle");
+    this.unwritten.push({ kind: "sample", atUs, written: Math.max(this.written, delivered), delivered });
     this.append(this.unwritten.splice(0));
   }
 
   result(writings: Writings, ending: Ending): RepeatResult {
-    const { accountant, reader } = this;
+    const { accountant, reader, stoppedEarly } = this;
+    const { effects } = this.course;
     const drained = ending.kind === "drained";
     const books = accountant.settle(writings, drained);
     const { lostRanges, lostRangeCount } = drained
@@ -115,12 +150,37 @@ export class Journal {
       ...(this.plan.workload.rotation && { rotations: this.rotations }),
       ...(this.removedUndelivered.files > 0 && { removedUndelivered: { ...this.removedUndelivered } }),
       ...(hasBacklog(this.plan.workload) && { backlog: this.backlog(writings) }),
+      ...(effects && { faults: this.faults.records(effects, drained) }),
+      ...(this.neighbours && { neighbours: this.neighbours() }),
+      ...this.course.results(drained),
+      ...(stoppedEarly && { stoppedEarly }),
       foreignRecords: reader.foreignRecords,
       foreignBytes: reader.foreignBytes,
       unreadOffsets: reader.unreadOffsets,
       unfilteredLines: accountant.unfilteredLines,
     };
     return { record, books };
+  }
+
+  private sighted(sightings: Sightings): void {
+    const { accountant } = this;
+    const before = accountant.duplicates;
+    accountant.take(sightings);
+    if (accountant.startUs > 0) this.course.sighted(sightings, accountant.duplicates - before, accountant.startUs);
+  }
+
+  private heard(status: ReaderStatus): void {
+    const { caughtUpUs } = this.reader;
+    if (caughtUpUs > 0 && isReaderBehind(caughtUpUs, status.caughtUpUs)) this.regainedUs = status.caughtUpUs;
+    this.reader = status;
+  }
+
+  private inFlightFromUs(atUs: number): number {
+    return this.written > this.accountant.delivered ? this.accountant.lastCreatedUs : atUs;
+  }
+
+  private isFine(atUs: number): boolean {
+    return this.accountant.startUs === 0 || atUs - this.accountant.startUs < FINE_SECONDS * 1e6;
   }
 
   private fileChanged({ change, stream, sequence, removed }: FileChange, atUs: number): void {

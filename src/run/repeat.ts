@@ -11,7 +11,10 @@ import type { ConfigFile } from "../record/setup.js";
 import type { JournalEntry } from "../record/timeline.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
+import { EarlyEnd } from "./early-end.js";
+import { Faults } from "./faults.js";
 import { Journal, type RepeatResult } from "./journal.js";
+import { startNeighbours } from "./neighbours.js";
 import { awaitReadiness } from "./readiness.js";
 import type { Rig } from "./rig.js";
 import { type Standing, watch } from "./watch.js";
@@ -44,20 +47,24 @@ export async function measureRepeat(
   const clock = clockFrom(anchor);
   const journal = new Journal(plan, clock, observer.append);
   const broken = new AbortController();
-  const startup = { ...outer, signal: AbortSignal.any([outer.signal, rig.broken, broken.signal]) };
+  const fail = (failure: Failure): void => broken.abort(failure);
+  using earlyEnd = new EarlyEnd(plan, journal, clock, outer);
+  const startup = { ...outer, signal: AbortSignal.any([earlyEnd.interrupt, rig.broken, broken.signal]) };
 
   await using topic = await rig.takeTopic("topic");
   const isFed = plan.input.kind === "kafka" && plan.pipeline.length > 0;
   await using inputTopic = isFed ? await rig.takeTopic("inputTopic") : undefined;
+  await using neighbours = plan.neighbours && (await startNeighbours(plan.neighbours, rig, startup, fail));
+  journal.neighbours = neighbours?.figures;
   const startOffsets = await rig.cluster.offsets(topic.name, "end").catch((error: unknown) => {
     throw explain(error, topic.name);
   });
   await using reader = startReader(
     { access: rig.access, topic: topic.name, startOffsets, markerId, anchor },
-    { onEvent: (event) => journal.take(event), onFailure: (failure) => broken.abort(failure) },
+    { onEvent: (event) => journal.take(event), onFailure: fail },
   );
   await using host = new LocalHost(plan, startup, (event) =>
-    event.kind === "failed" ? broken.abort(new Failure("broken", event.cause)) : journal.take(event),
+    event.kind === "failed" ? fail(new Failure("broken", event.cause)) : journal.take(event),
   );
   const brokers = rig.pipelineAccess.brokers.map(formatAddress).join(",");
   // With no pipeline our producer is what is measured, so it pays the added round trip.
@@ -70,12 +77,15 @@ export async function measureRepeat(
   journal.start(startUs);
   await host.start(startUs);
   startup.signal.throwIfAborted();
+  await using faults = new Faults({ ...startup, rig, host, topic: topic.name, journal, reader, clock });
   const soFar = async (): Promise<RepeatResult> => journal.result(await host.writings(), RUNNING);
-  const ending = await watch(plan, journal, clock, startup.signal, (standing) =>
-    observer.everySecond(standing, soFar),
-  ).catch(endingOf);
+  const ending = await watch(plan, journal, clock, startup.signal, async (standing) => {
+    if (earlyEnd.isDue()) await Promise.all([host.finish(), faults.end()]);
+    await observer.everySecond(standing, soFar);
+  }).catch(endingOf);
 
   await host.stop();
+  await faults.end();
   // A reader that has crashed has nothing more to give, and the ending already says so.
   await reader.api.flush().catch(() => {});
   const writings = await host.writings();

@@ -26,8 +26,8 @@ export interface Rig extends AsyncDisposable {
   setup: KafkaSetup;
   /** Aborts if a broker of ours dies. */
   broken: AbortSignal;
-  /** The measured topic for one repeat, or the one that feeds its pipeline. */
-  takeTopic(role: "topic" | "inputTopic"): Promise<Topic>;
+  /** The measured topic for one repeat, the one that feeds its pipeline, or on a cluster of ours the neighbours'. */
+  takeTopic(role: "topic" | "inputTopic" | "neighbours"): Promise<Topic>;
   logs(): ConfigFile[];
 }
 
@@ -41,6 +41,7 @@ async function startOwn(kafka: OwnKafka, startup: Startup): Promise<Rig> {
   const { access, pipelineAccess, runtime, nodes, broken } = starting.use(
     await startBroker(kafka, scratch.dir, startup),
   );
+  for (const { service } of nodes) starting.use(service.log.keepBounded());
   const cluster = starting.use(new Cluster(access));
   const { partitions, replicas, roundTripMs, config } = kafka;
   const owned = starting.move();
@@ -54,13 +55,14 @@ async function startOwn(kafka: OwnKafka, startup: Startup): Promise<Rig> {
     broken,
     async takeTopic(role) {
       // A topic that the scenario names serves every repeat, since deleting one takes a while to finish.
-      const name = kafka[role] ?? `tailmark-${created.size + 1}`;
+      const given = role === "neighbours" ? undefined : kafka[role];
+      const name = given ?? `tailmark-${created.size + 1}`;
       if (!created.has(name)) {
         await cluster.createTopic({ name, partitions, replicas, config: boundedTopicConfig(partitions) });
         created.add(name);
       }
       const remove = (): Promise<void> => cluster.deleteTopic(name).catch(() => {});
-      return { name, [Symbol.asyncDispose]: async () => (kafka[role] ? undefined : remove()) };
+      return { name, [Symbol.asyncDispose]: async () => (given ? undefined : remove()) };
     },
     logs: () =>
       nodes.map(({ id, service }) => ({
@@ -83,7 +85,10 @@ async function joinExisting(kafka: ExistingKafka): Promise<Rig> {
     cluster,
     setup: { started: false, nodes, partitions: partitions.length, replicas: partitions[0]!.replicas, config: {} },
     broken: new AbortController().signal,
-    takeTopic: async (role) => ({ name: kafka[role]!, [Symbol.asyncDispose]: async () => {} }),
+    takeTopic: async (role) => ({
+      name: role === "inputTopic" ? inputTopic! : topic,
+      [Symbol.asyncDispose]: async () => {},
+    }),
     logs: () => [],
     [Symbol.asyncDispose]: async () => cluster[Symbol.dispose](),
   };

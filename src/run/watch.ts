@@ -8,6 +8,7 @@ import type { Progress } from "../report/progress.js";
 import type { Plan } from "../scenario/plan.js";
 import { type DrainState, drainEnding, isReaderBehind, quietAtUs } from "./drain.js";
 import type { Journal } from "./journal.js";
+import { liveFigures } from "./live-figures.js";
 
 const LOOK_MS = 100;
 const SECOND_US = 1_000_000;
@@ -41,12 +42,25 @@ export async function watch(
       (Math.max(0, latest.written - before.written) / Math.max(1, latest.atUs - before.atUs)) * SECOND_US;
     before = latest;
     journal.sample();
-    await everySecond({ ...standingOf(plan, journal, nowUs), writtenPerSecond });
+    await everySecond({
+      ...standingOf(plan, journal, nowUs),
+      writtenPerSecond,
+      figures: () => liveFigures(plan, journal, clock()),
+    });
   }
 }
 
-function drainState({ accountant, written, finishedUs = 0, reader, incidents }: Journal): DrainState {
-  const { lastMarkerUs, delivered } = accountant;
+export function drainState({
+  accountant,
+  written,
+  finishedUs = 0,
+  reader,
+  incidents,
+  regainedUs,
+}: Journal): DrainState {
+  const { delivered } = accountant;
+  // A topic that could not be reached was not quiet.
+  const lastMarkerUs = Math.max(accountant.lastMarkerUs, regainedUs);
   const { caughtUpUs } = reader;
   return { outstanding: written - delivered, finishedUs, lastMarkerUs, caughtUpUs, aftermath: incidents.aftermath() };
 }
@@ -67,7 +81,11 @@ function backlogEnding(
     : { kind: "backlog", cause: `${stopped}. Lower the rate, or raise load.maxBacklog if the cluster can take it.` };
 }
 
-function standingOf({ workload, drain }: Plan, journal: Journal, nowUs: number): Omit<Standing, "writtenPerSecond"> {
+function standingOf(
+  { workload, drain }: Plan,
+  journal: Journal,
+  nowUs: number,
+): Omit<Standing, "writtenPerSecond" | "figures"> {
   const { accountant, finishedUs } = journal;
   const starts = phaseStartsUs(workload.phases);
   const elapsedUs = nowUs - accountant.startUs;
@@ -84,7 +102,7 @@ function standingOf({ workload, drain }: Plan, journal: Journal, nowUs: number):
       phase: workload.phases[index]!.name,
       p99Ms,
       inFlight,
-      leftMs: Math.max(0, starts.at(-1)! - elapsedUs) / 1000,
+      leftMs: workload.endless ? null : Math.max(0, starts.at(-1)! - elapsedUs) / 1000,
     };
   }
   const endsUs = Math.min(quietAtUs(drainState(journal), drain.quietMs), finishedUs + drain.limitMs * 1000);

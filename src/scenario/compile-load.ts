@@ -1,5 +1,6 @@
 import type { Phase, Workload } from "../record/setup.js";
 import { formatBytes, formatCount, formatDuration } from "../record/units.js";
+import { endlessMs } from "./compile-endless.js";
 import { compileLines } from "./compile-lines.js";
 import { compileRate } from "./compile-rate.js";
 import { compileRotation } from "./compile-rotation.js";
@@ -8,6 +9,7 @@ import { LIMITS } from "./limits.js";
 import { parseBytes, parseDurationMs } from "./quantities.js";
 import type { Scenario } from "./schema.js";
 import { isExistingCluster } from "./schema-kafka.js";
+import { FOREVER } from "./schema-load.js";
 import type { Source } from "./source.js";
 
 const BACKLOG = "backlog";
@@ -15,7 +17,8 @@ const BACKLOG = "backlog";
 export function compileWorkload(scenario: Scenario, source: Source): Workload {
   const { load } = scenario;
   const phases = load.phases.map((phase, index): Phase => {
-    const durationMs = parseDurationMs(phase.duration);
+    const durationMs =
+      phase.duration === FOREVER ? endlessMs(scenario, index, source) : parseDurationMs(phase.duration);
     return {
       name: phase.name ?? `phase-${index + 1}`,
       ...compileRate(phase, durationMs, index, source),
@@ -25,7 +28,8 @@ export function compileWorkload(scenario: Scenario, source: Source): Workload {
       ...(load.arrivals === "poisson" && { poissonSeed: load.seed * LIMITS.phases + index }),
     };
   });
-  checkPhases(phases, source);
+  const endless = load.phases.some(({ duration }) => duration === FOREVER);
+  checkPhases(phases, endless, source);
   const durationMs = phases.reduce((total, phase) => total + phase.durationMs, 0);
   const { lineBytes, content } = compileLines(scenario, source);
   const { into, seed, filtered, folders = 1 } = load;
@@ -38,13 +42,14 @@ export function compileWorkload(scenario: Scenario, source: Source): Workload {
     seed,
     ...(filtered && { filtered }),
     phases,
+    ...(endless && { endless }),
   };
   phases.unshift(...compileBacklog(scenario, workload, source));
   const rotation = compileRotation(scenario, workload, source);
   return { ...workload, ...(rotation && { rotation }) };
 }
 
-function checkPhases(phases: Phase[], source: Source): void {
+function checkPhases(phases: Phase[], endless: boolean, source: Source): void {
   const names = phases.map(({ name }) => name.toLowerCase());
   for (const [index, name] of names.entries()) {
     const path = ["load", "phases", index, "name"];
@@ -55,7 +60,8 @@ function checkPhases(phases: Phase[], source: Source): void {
   if (phases.every(({ warmup, fromRate, toRate }) => warmup || fromRate + toRate === 0)) {
     problem("has nothing to measure. Add a phase that is not warm-up and has a rate above 0.");
   }
-  if (phases.reduce((total, { durationMs }) => total + durationMs, 0) > LIMITS.durationMs) {
+  const timed = endless ? phases.slice(0, -1) : phases;
+  if (timed.reduce((total, { durationMs }) => total + durationMs, 0) > LIMITS.durationMs) {
     problem(`can last at most ${formatDuration(LIMITS.durationMs)} in all.`);
   }
   if (

@@ -1,5 +1,6 @@
 import { basename, dirname, extname } from "node:path";
 import { BUNDLED_DIR, findScenario } from "./bundled.js";
+import { compileDisturbances } from "./compile-faults.js";
 import { compileInput } from "./compile-input.js";
 import { compileKafka } from "./compile-kafka.js";
 import { compileWorkload } from "./compile-load.js";
@@ -26,6 +27,7 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
   const { streams, input } = compileInput(scenario, workload, baseDir, source);
   const pipeline = compilePipeline(scenario, baseDir, source, { streams, input });
   const kafka = compileKafka(scenario, source);
+  const disturbed = compileDisturbances(scenario, { workload, input, pipeline, kafka }, baseDir, source);
   const thresholds = asList(scenario.thresholds).flatMap(
     (text, index) => source.attempt(["thresholds", index], () => parseThreshold(text, workload.phases)) ?? [],
   );
@@ -36,15 +38,15 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
   if (hasExternal && input.kind === "files" && !input.dir) {
     source.report(["load", "dir"], "is missing. Name the folder that the external pipeline watches.");
   }
+  if (workload.endless && scenario.repeat > 1) source.report(["repeat"], "must be 1 for a run with no end.");
   source.throwProblems();
 
   return {
     name,
     scenario: { name, ...scenario },
     projectDir: baseDir === BUNDLED_DIR ? process.cwd() : baseDir,
-    workload,
+    ...disturbed,
     streams,
-    input,
     pipeline,
     kafka,
     guest: kafka.kind === "existing" ? { maxBacklogBytes: scenario.load.maxBacklog } : undefined,

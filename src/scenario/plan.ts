@@ -1,5 +1,7 @@
+import type { Neighbours } from "../record/fault.js";
 import type { Workload } from "../record/setup.js";
 import type { Threshold } from "../record/threshold.js";
+import type { Fault } from "./plan-faults.js";
 import type { ExistingKafka, OwnKafka } from "./plan-kafka.js";
 import type { Input } from "./plan-load.js";
 import type { ProcessSpec } from "./plan-pipeline.js";
@@ -19,6 +21,9 @@ export interface Plan {
   kafka: OwnKafka | ExistingKafka;
   /** Present when the load reaches something that we did not start. */
   guest?: { maxBacklogBytes: number };
+  /** In order of time. */
+  faults: Fault[];
+  neighbours?: Neighbours;
   thresholds: Threshold[];
   readyLimitMs: number;
   drain: { quietMs: number; limitMs: number };

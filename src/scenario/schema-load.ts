@@ -34,13 +34,18 @@ const recording = section({
 const isRecording = (input: unknown): boolean =>
   Object.keys(input ?? {}).some((key) => /^(csv|col|sca|file)/i.test(key));
 
+export const FOREVER = "forever";
+const isForever = (input: unknown): boolean => String(input).toLowerCase() === FOREVER;
+
 const phase = section({
   name: text.optional(),
   rate: either(isMap, either(isRecording, recording, section({ from: rate, to: rate })), rate).describe(
     "Lines a second over all streams; 0 is silence, { from, to } is a ramp, and { csv } a recording.",
   ),
   bursts: section({ rate, every: time, for: time }).optional().describe("A higher rate at the end of every period."),
-  duration: duration(1, LIMITS.durationMs),
+  duration: either(isForever, choice(FOREVER), duration(1, LIMITS.durationMs)).describe(
+    "A time, or for the last phase forever.",
+  ),
   warmup: flag.default(false).describe("Shown, but left out of the total, of latency thresholds and of comparisons."),
 });
 

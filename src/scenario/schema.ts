@@ -3,6 +3,7 @@ import { anyText, duration, either, integer, map, oneOrMany, section, text } fro
 import { LIMITS } from "./limits.js";
 import { name } from "./names.js";
 
+import { faults, neighbours } from "./schema-faults.js";
 import { kafka } from "./schema-kafka.js";
 import { load } from "./schema-load.js";
 import { processEntry } from "./schema-pipeline.js";
@@ -15,6 +16,8 @@ export const scenarioSchema = section({
   load,
   pipeline: oneOrMany(processEntry).optional(),
   kafka: kafka.prefault({}),
+  faults: faults.optional(),
+  neighbours: neighbours.optional(),
   thresholds: either(
     (input) => input === "",
     anyText.transform((): string[] => []),

@@ -1,7 +1,9 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, readSync, statSync, truncateSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 
 const END_BYTES = 16 * 1024;
+const MOST_BYTES = 8 * 1024 * 1024;
+const TRIM_MS = 1000;
 const LINES_QUOTED = 8;
 const LINE_LENGTH = 400;
 const TROUBLE = /error|exception|fatal|severe|panic|fail|refus|denied|unable|cannot|could not|invalid|warn/i;
@@ -9,6 +11,21 @@ const TROUBLE = /error|exception|fatal|severe|panic|fail|refus|denied|unable|can
 /** What a process printed. It goes to a file, so that neither side can hold up the other. */
 export class ServiceLog {
   constructor(readonly path: string) {}
+
+  /** Cuts the file back to its excerpt whenever it grows large. The process appends, so it need not be told. */
+  keepBounded(): Disposable {
+    const timer = setInterval(() => {
+      try {
+        if (statSync(this.path).size <= MOST_BYTES) return;
+        const excerpt = this.excerpt();
+        truncateSync(this.path);
+        appendFileSync(this.path, excerpt);
+      } catch {
+        // A full disk or a removed folder shows elsewhere, in better words.
+      }
+    }, TRIM_MS).unref();
+    return { [Symbol.dispose]: () => clearInterval(timer) };
+  }
 
   /** All of a short log, or the first and last lines of a long one. */
   excerpt(): string {

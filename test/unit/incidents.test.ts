@@ -110,7 +110,7 @@ test("a fault is tied to the lines that were in flight when it came, however far
   const { journal, arrive, finish } = repeatOf();
   arrive(0, 1);
   arrive(3, 19);
-  journal.take({ kind: "written", written: 50, atUs: at(50) });
+  journal.take({ kind: "written", written: 50, atUs: at(50), seconds: [] });
   const end = journal.incident({ name: "kill of the pipeline", atUs: at(50), untilUs: Number.POSITIVE_INFINITY });
   end(at(55));
   arrive(15, 17);
