@@ -2,12 +2,19 @@ import { judge } from "../analysis/verdict.js";
 import type { Prepared } from "../host/host.js";
 import type { RunWriter } from "../ledger/run-writer.js";
 import { Books } from "../measure/books.js";
-import { type Ending, FORMAT_VERSION, type RepeatRecord, type StoredRun } from "../record/run-record.js";
+import {
+  type Ending,
+  FORMAT_VERSION,
+  type RepeatRecord,
+  type RunRecord,
+  type StoredRun,
+} from "../record/run-record.js";
 import { sampleHider } from "../record/sample-quotes.js";
 import type { Secrets } from "../record/secrets.js";
 import type { ConfigFile, KafkaSetup, ProcessSetup } from "../record/setup.js";
 import type { RepeatResult } from "../run/journal.js";
 import type { Plan } from "../scenario/plan.js";
+import { findingsOf } from "./diagnosis.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** Gathers a run's repeats into its record. All text passes through here on its way to the ledger, and is masked. */
@@ -65,7 +72,7 @@ export class Recorder {
       plan.thresholds,
       cutShort && this.masked(cutShort),
     );
-    const record = {
+    const record: RunRecord = {
       formatVersion: FORMAT_VERSION,
       id: this.writer.id,
       scenario: plan.name,
@@ -84,6 +91,7 @@ export class Recorder {
         ...this.surroundings,
       },
     };
+    if (!current) record.findings = secrets.mask(findingsOf(plan, { record, histograms }, this.writer.folder));
     await this.writer.save({ record, histograms });
     for (const [path, text] of this.attachments) await this.writer.attach(path, text);
     this.attachments.clear();

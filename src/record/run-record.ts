@@ -1,5 +1,6 @@
 import type { EncodedDistribution } from "./distribution.js";
 import type { FaultRecord, NeighbourFigures } from "./fault.js";
+import type { ProbeFigures, ProbeNotes } from "./probe.js";
 import type { Setup } from "./setup.js";
 import type { WindowResult } from "./threshold.js";
 import type { Trend } from "./trend.js";
@@ -45,6 +46,7 @@ export interface LoadFigures extends Figures {
   /** Lines a second that a perfect pipeline would deliver: the target, less what it is meant to drop. */
   expectedPerSecond: number;
   harness: HarnessFigures;
+  probes?: ProbeFigures;
 }
 
 export interface PhaseFigures extends LoadFigures {
@@ -103,6 +105,7 @@ export interface RepeatRecord {
   /** Why a threshold ended the load before its time. The drain was as usual. */
   stoppedEarly?: string;
   trend?: Trend;
+  probes?: ProbeNotes;
   /** Records of other runs and other producers. */
   foreignRecords: number;
   foreignBytes?: number;

@@ -5,6 +5,7 @@ import { formatCount, formatMs, plural } from "../record/units.js";
 import type { Block, Document, Table } from "./document.js";
 import { faultNotes, faultTable } from "./fault-blocks.js";
 import { incidentNotes, worstStreams } from "./incident-blocks.js";
+import { probeBlocks } from "./probe-blocks.js";
 import { trendBlocks } from "./trend-blocks.js";
 
 const TONES = { pass: "good", fail: "bad", inconclusive: "unsure" } as const;
@@ -30,6 +31,7 @@ export function runDocument(record: RunRecord): Document {
     ...faultTable(record),
     ...worstStreams(record),
     ...trendBlocks(record),
+    ...probeBlocks(record),
     byPhase(scheduled, "The harness itself: lines/s written, and its lag in ms", [
       ["target", ({ harness }) => formatCount(harness.targetPerSecond)],
       ["achieved", ({ harness }) => formatCount(harness.achievedPerSecond)],

@@ -1,3 +1,4 @@
+import type { Finding } from "../record/run-record.js";
 import type { ConfigFile, ContainerLimits } from "../record/setup.js";
 import { placeholdersIn } from "./templates.js";
 
@@ -35,6 +36,8 @@ export interface ProcessSpec {
   hooks: { cwd: string; before: string[][]; after: string[][] };
   /** For the user to read before it first starts. */
   notes: string[];
+  /** What is wrong with its config, as far as reading it can tell. */
+  findings?: Finding[];
   refusals: string[];
   stopGraceMs: number;
   /** How long after a rotation it may still deliver the old file's last lines. */

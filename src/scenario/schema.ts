@@ -7,6 +7,7 @@ import { faults, neighbours } from "./schema-faults.js";
 import { kafka } from "./schema-kafka.js";
 import { load } from "./schema-load.js";
 import { processEntry } from "./schema-pipeline.js";
+import { variants } from "./schema-variants.js";
 
 const wait = duration(100, LIMITS.durationMs);
 
@@ -27,6 +28,7 @@ export const scenarioSchema = section({
   drain: section({ quiet: wait.default("30s"), limit: wait.default("10m") }).prefault({}),
   repeat: integer(1, LIMITS.repeats).default(1),
   vars: map(anyText).default({}),
+  variants: variants.optional(),
   labels: map(anyText).default({}),
 });
 

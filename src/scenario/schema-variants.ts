@@ -1,0 +1,3 @@
+import { anyText, map } from "./fields.js";
+
+export const variants = map(map(anyText));
