@@ -1,10 +1,10 @@
 import { drawChart } from "./chart.js";
-import type { Block, Document } from "./document.js";
+import { type Document, isProse, type Prose } from "./document.js";
 
 const CHART_COLUMNS = 80;
 
 export function renderMarkdown(document: Document): string {
-  return `${document.map(renderBlock).join("\n\n")}\n`;
+  return `${document.filter(isProse).map(renderBlock).join("\n\n")}\n`;
 }
 
 /** Users' text must not become markup, a link, a table's edge or a mention in a pull request. */
@@ -24,7 +24,7 @@ function fenced(language: string, lines: string[]): string {
   return `${fence}${language}\n${body}\n${fence}`;
 }
 
-function renderBlock(block: Block): string {
+function renderBlock(block: Prose): string {
   const titled = (body: string): string =>
     ["title" in block && block.title && `**${escaped(block.title)}**`, body].filter(Boolean).join("\n\n");
   const bullets = (items: string[]): string => items.map((item) => `- ${escaped(item)}`).join("\n");
@@ -40,6 +40,15 @@ function renderBlock(block: Block): string {
       return `**${escaped(block.word)}**\n\n${bullets(block.reasons)}`.trimEnd();
     case "diff":
       return titled(fenced("diff", block.lines));
+    case "findings":
+      return titled(
+        block.findings
+          .map(
+            ({ summary, evidence, remedy }, index) =>
+              `${index + 1}. **${escaped(summary)}** ${escaped(evidence)} ${escaped(remedy)}`,
+          )
+          .join("\n"),
+      );
     case "series":
       return titled(fenced("text", drawChart(block, CHART_COLUMNS)));
     case "table":

@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import { drawChart } from "./chart.js";
-import type { Block, Document, Table } from "./document.js";
+import { type Document, isProse, type Prose, type Table } from "./document.js";
 
 export interface Terminal {
   columns: number;
@@ -19,7 +19,10 @@ export function terminalOf(stream: NodeJS.WriteStream): Terminal {
 }
 
 export function renderTerminal(document: Document, terminal: Terminal): string {
-  return `${document.map((block) => renderBlock(block, terminal).join("\n")).join("\n\n")}\n`;
+  return `${document
+    .filter(isProse)
+    .map((block) => renderBlock(block, terminal).join("\n"))
+    .join("\n\n")}\n`;
 }
 
 /** Labels and a pipeline's own words must not be able to steer the terminal. */
@@ -27,7 +30,7 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, " ");
 }
 
-function renderBlock(block: Block, terminal: Terminal): string[] {
+function renderBlock(block: Prose, terminal: Terminal): string[] {
   const paint = (style: Style, text: string): string =>
     terminal.colour ? styleText(style, text, { validateStream: false }) : text;
   const wrap = (text: string, indent = 0): string => wrapAnsi(printable(text), terminal.columns - indent);
@@ -44,6 +47,15 @@ function renderBlock(block: Block, terminal: Terminal): string[] {
       return [paint("bold", paint(TONES[block.tone], block.word)), ...block.reasons.map(bullet)];
     case "diff":
       return [...title, ...block.lines.map((line) => `  ${paint(line[0] === "+" ? "green" : "red", printable(line))}`)];
+    case "findings":
+      return [
+        ...title,
+        ...block.findings.flatMap(({ summary, evidence, remedy }, index) =>
+          [paint("bold", wrap(summary, 5)), wrap(evidence, 5), wrap(remedy, 5)].map(
+            (text, line) => (line === 0 ? `${index + 1}. ` : "").padStart(5) + text.replaceAll("\n", "\n     "),
+          ),
+        ),
+      ];
     case "series":
       return [...title, ...drawChart(block, terminal.columns).map(printable)];
     case "table":
