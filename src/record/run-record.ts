@@ -2,6 +2,7 @@ import type { EncodedDistribution } from "./distribution.js";
 import type { FaultRecord, NeighbourFigures } from "./fault.js";
 import type { ProbeFigures, ProbeNotes } from "./probe.js";
 import type { Setup } from "./setup.js";
+import type { ChannelNeed, Routes, Stages } from "./stages.js";
 import type { WindowResult } from "./threshold.js";
 import type { Trend } from "./trend.js";
 
@@ -128,6 +129,18 @@ export interface Finding {
   summary: string;
   evidence: string;
   remedy: string;
+  /** The share, from 0 to 1, of the mean latency in `phase` that it explains. Absent for a finding in a config. */
+  share?: number;
+  phase?: string;
+}
+
+/** All but the findings are absent from older runs, and from a checkpoint. */
+export interface Diagnosis {
+  /** The weightiest first. */
+  findings: Finding[];
+  stages?: Stages;
+  routes?: Routes;
+  channelNeed?: ChannelNeed;
 }
 
 /** What was measured. `total` and `streams` leave out warm-up; all three merge the repeats. */
@@ -145,7 +158,7 @@ export interface Judgement {
 }
 
 /** `run.json`. */
-export interface RunRecord extends Measurement, Judgement {
+export interface RunRecord extends Measurement, Judgement, Diagnosis {
   formatVersion: number;
   id: string;
   scenario: string;
@@ -154,7 +167,6 @@ export interface RunRecord extends Measurement, Judgement {
   /** The run ended before its schedule and drain did. */
   partial: boolean;
   labels: Record<string, string>;
-  findings: Finding[];
   setup: Setup;
 }
 
