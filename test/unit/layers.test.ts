@@ -5,14 +5,14 @@ import { ROOT } from "../support/workspace.js";
 
 /** As in docs/architecture.md. A folder imports only from those after it. */
 const LAYERS = (
-  "cli experiment run host reader load measure stack probes ledger report analysis scenario kafka flume thread " +
+  "cli experiment fleet run host reader load measure stack probes ledger report analysis scenario kafka flume thread " +
   "record marker clock failure"
 ).split(" ");
 
 const KNOWS_ONLY = { analysis: ["record", "failure"], report: ["analysis", "record", "failure"] };
 
 test("a folder imports only from those below it", () => {
-  const files = readdirSync(join(ROOT, "src"), { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const files = readdirSync(join(ROOT, "src"), { recursive: true }).filter((file) => /\.tsx?$/.test(file));
   const imports = files.flatMap((file) => {
     const text = readFileSync(join(ROOT, "src", file), "utf8");
     const targets = Array.from(
