@@ -8,7 +8,7 @@ import type { Progress } from "../report/progress.js";
 import { checkDiskSpace, loadSize } from "../run/disk.js";
 import { withPartitionStreams } from "../run/partition-streams.js";
 import { endingOf, measureRepeat, type RepeatObserver } from "../run/repeat.js";
-import { startRig } from "../run/rig.js";
+import { type Rig, startRig } from "../run/rig.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
 import { Recorder } from "./recorder.js";
@@ -22,6 +22,10 @@ const CHECKPOINT_SHARE = 0.005;
 export interface RunOptions extends Startup {
   resultsDir: string;
   progress(progress: Progress): void;
+  /** One that outlasts this run, and that fits its plan. */
+  rig?: Rig;
+  /** Says why the backlog is already too large to wait for, if it is. The repeat then ends at once, and fails. */
+  overload?(progress: Progress): string | undefined;
 }
 
 export interface FinishedRun extends StoredRun {
@@ -42,14 +46,17 @@ export async function runPlan(given: Plan, options: RunOptions): Promise<Finishe
 
   let cutShort: Ending | undefined;
   try {
-    await using rig = await startRig(plan, startup);
+    await using own = options.rig ? undefined : await startRig(plan, startup);
+    const rig = options.rig ?? own!;
     recorder.kafka = rig.setup;
     if (plan.kafka.kind === "existing")
       startup.note(
         announcement(plan, plan.kafka.inputTopic ?? plan.kafka.topic, rig.access.brokers.map(formatAddress)),
       );
     for (let repeat = 0; repeat < plan.repeat && !cutShort; repeat++) {
-      const result = await measureRepeat(plan, rig, startup, observe(plan, repeat, recorder, writer, options));
+      const observer = observe(plan, repeat, recorder, writer, options);
+      const result = await measureRepeat(plan, rig, startup, observer);
+      if (observer.overload) result.record.ending = { kind: "backlog", cause: observer.overload };
       recorder.add(result);
       recorder.attach([...result.logs, ...rig.logs()]);
       if ("cause" in result.record.ending) cutShort = result.record.ending;
@@ -80,7 +87,7 @@ function observe(
   recorder: Recorder,
   writer: RunWriter,
   options: RunOptions,
-): RepeatObserver {
+): RepeatObserver & { overload?: string } {
   let checkpointAtMs = performance.now() + CHECKPOINT_MS;
   return {
     prepared: (prepared) => recorder.prepared(prepared),
@@ -88,7 +95,10 @@ function observe(
     async everySecond(standing, soFar) {
       if (writer.isFull)
         throw new Failure("broken", `The disk that holds ${options.resultsDir} is full. Free some space.`);
-      options.progress({ repeat: repeat + 1, repeats: plan.repeat, ...standing });
+      const progress = { repeat: repeat + 1, repeats: plan.repeat, ...standing };
+      options.progress(progress);
+      this.overload = options.overload?.(progress);
+      if (this.overload) throw new Failure("broken", this.overload);
       const beganMs = performance.now();
       if (beganMs < checkpointAtMs) return;
       await recorder.save(await soFar());

@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { measureRepeat } from "../run/repeat.js";
+import { type Rig, startRig } from "../run/rig.js";
+import { BUNDLED_DIR } from "../scenario/bundled.js";
+import { loadPlan } from "../scenario/compile.js";
+import type { Plan } from "../scenario/plan.js";
+import type { Startup } from "../stack/jars.js";
+import { type FinishedRun, type RunOptions, runPlan } from "./run.js";
+
+/** About a thousand requests a second, for long enough that the broker has compiled its hot paths. */
+const WARMING = "load.phases=[{ rate: 10000, duration: 6s }]";
+
+/**
+ * Runs plan after plan on one broker, so that only the topic and the pipeline are renewed. Where the plans need
+ * different brokers, each run gets a new one: a kept broker would be warmer for some plans than for others.
+ */
+export class KeptRig implements AsyncDisposable {
+  private readonly isKept: boolean;
+  private rig: Rig | undefined;
+
+  constructor(plans: readonly Plan[]) {
+    this.isKept = plans.every(({ kafka }) => kafka.kind === "own" && isDeepStrictEqual(kafka, plans[0]!.kafka));
+  }
+
+  async run(plan: Plan, options: RunOptions): Promise<FinishedRun> {
+    if (this.rig?.broken.aborted) await this[Symbol.asyncDispose]();
+    if (this.isKept && !this.rig) {
+      this.rig = await startRig(plan, options);
+      await warm(this.rig, options);
+    }
+    const run = await runPlan(plan, { ...options, rig: this.rig });
+    // A broker that was stopped or killed is colder than it was, and one that a run left broken may stay so.
+    if (plan.faults.some(({ action }) => action.kind === "broker")) await this[Symbol.asyncDispose]();
+    return run;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    const { rig } = this;
+    this.rig = undefined;
+    await rig?.[Symbol.asyncDispose]();
+  }
+}
+
+/** Or whichever plan came first would meet a slower broker than the rest. */
+async function warm(rig: Rig, startup: Startup): Promise<void> {
+  startup.note("Warming the broker up.");
+  const plan = loadPlan(join(BUNDLED_DIR, "kafka.yaml"), [WARMING, "thresholds=", "drain.quiet=2s"]);
+  await measureRepeat(plan, rig, startup, { prepared() {}, append() {}, async everySecond() {} });
+  startup.signal.throwIfAborted();
+}
