@@ -14,7 +14,7 @@ import type { Secrets } from "../record/secrets.js";
 import type { ConfigFile, KafkaSetup, ProcessSetup } from "../record/setup.js";
 import type { RepeatResult } from "../run/journal.js";
 import type { Plan } from "../scenario/plan.js";
-import { findingsOf } from "./diagnosis.js";
+import { diagnose } from "./diagnosis.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** Gathers a run's repeats into its record. All text passes through here on its way to the ledger, and is masked. */
@@ -91,7 +91,8 @@ export class Recorder {
         ...this.surroundings,
       },
     };
-    if (!current) record.findings = secrets.mask(findingsOf(plan, { record, histograms }, this.writer.folder));
+    if (!current)
+      Object.assign(record, secrets.mask(diagnose(plan, books, { record, histograms }, this.writer.folder)));
     await this.writer.save({ record, histograms });
     for (const [path, text] of this.attachments) await this.writer.attach(path, text);
     this.attachments.clear();

@@ -65,6 +65,8 @@ export function nodeSettings(
     "log.retention.check.interval.ms": "2000",
     "log.initial.task.delay.ms": "2000",
     "log.segment.delete.delay.ms": "1000",
+    // The append time splits producing from delivery. The producer's own stamp stays in each record.
+    "log.message.timestamp.type": "LogAppendTime",
     ...config,
   };
 }
