@@ -1,4 +1,4 @@
-import { METRICS, type Metric } from "../record/metric.js";
+import { METRICS, type Metric, metricNamed } from "../record/metric.js";
 import type { RunRecord } from "../record/run-record.js";
 import type { Machine } from "../record/setup.js";
 import { formatMetric, formatPercent, formatShare, plural } from "../record/units.js";
@@ -106,6 +106,8 @@ interface Trial {
 
 /** Warm-up is left out, except that a line lost there is lost all the same. */
 function cellsOf(runs: RunRecord[], rules: Rules): Cell[] {
+  // Latencies at two different rates say nothing.
+  if (runs[0]!.capacity) return [{ phase: TOTAL, metric: metricNamed("capacity")!, gated: true }];
   const metrics = METRICS.filter(({ name }) => SHOWN.includes(name) || rules.gate.includes(name));
   const scopes = [...runs[0]!.phases, { name: TOTAL, warmup: false }];
   return scopes.flatMap(({ name: phase, warmup }) =>

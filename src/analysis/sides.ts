@@ -23,6 +23,8 @@ export function figuresIn(
 
 /** Why a run's latencies cannot stand for its pipeline, if they cannot. A failed run may hide such a reason too. */
 export function unfitness(run: RunRecord): string | undefined {
+  if (run.capacity?.atLeast)
+    return `Run ${run.id} found only a lower bound of the capacity. ${run.reasons[0] ?? ""}`.trimEnd();
   const trouble = run.repeats.flatMap(harnessTrouble)[0];
   const problem = run.partial
     ? "is partial"

@@ -28,6 +28,7 @@ export const METRICS: readonly Metric[] = [
   latency("max", "max", 1),
   latency("mean", "mean"),
   { name: "rate", label: "rate", unit: "lines/s", better: "higher", of: (figures) => figures.linesPerSecond },
+  { name: "capacity", label: "capacity", unit: "lines/s", better: "higher", of: ({ capacity }) => capacity ?? null },
   count("lost"),
   count("duplicates"),
   count("reordered"),

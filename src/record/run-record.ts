@@ -1,3 +1,4 @@
+import type { Capacity } from "./capacity.js";
 import type { EncodedDistribution } from "./distribution.js";
 import type { FaultRecord, NeighbourFigures } from "./fault.js";
 import type { ProbeFigures, ProbeNotes } from "./probe.js";
@@ -29,6 +30,8 @@ export interface Figures {
   /** Lines delivered, over the scheduled time or the time that they took to arrive, whichever is longer. */
   linesPerSecond: number;
   latencyMs: LatencyMs;
+  /** Lines a second, in the figures of a capacity search. */
+  capacity?: number;
 }
 
 /** How well the harness did its own job. */
@@ -167,6 +170,8 @@ export interface RunRecord extends Measurement, Judgement, Diagnosis {
   /** The run ended before its schedule and drain did. */
   partial: boolean;
   labels: Record<string, string>;
+  /** Set for a capacity search, whose other figures are those of the trial that decided it. */
+  capacity?: Capacity;
   setup: Setup;
 }
 

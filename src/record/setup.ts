@@ -24,6 +24,8 @@ export interface Workload extends LoadShape, Disturbances {
   phases: Phase[];
   /** The last phase goes on until the run is told to end. Its duration is only a bound. */
   endless?: true;
+  /** Set for a capacity search: what must hold. The rate is what it seeks, so its phases have none. */
+  capacityAt?: string;
 }
 
 export interface ConfigFile {

@@ -77,6 +77,8 @@ function parseCondition(text: string, phases: readonly Phase[]): Threshold {
     const names = METRICS.map(({ name }) => name);
     throw new Error(`Unknown figure "${path.slice(dot + 1)}". ${suggest(metricName, names)}`);
   }
+  if (metric.name === "capacity")
+    throw new Error("cannot judge capacity, which takes many runs. Use: tailmark capacity");
   const phase = dot < 0 ? undefined : phaseNamed(path.slice(0, dot), phases);
   if (phase?.warmup && metric.unit === "ms") {
     throw new Error(`"${phase.name}" is a warm-up phase, and latency is never judged there. Name another phase.`);
