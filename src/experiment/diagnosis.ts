@@ -1,12 +1,19 @@
+import { channelNeed } from "../analysis/channel-need.js";
 import type { Books } from "../measure/books.js";
-import type { Diagnosis, Finding, StoredRun } from "../record/run-record.js";
+import { stagesOf } from "../measure/stages.js";
+import type { Diagnosis, StoredRun } from "../record/run-record.js";
 import type { Plan } from "../scenario/plan.js";
-
-export function findingsOf(plan: Plan, _run: StoredRun, _folder: string): Finding[] {
-  return plan.pipeline.flatMap((spec) => spec.findings ?? []);
-}
+import { settingsOf } from "./pipeline-settings.js";
+import { witnessesOf } from "./timestamps.js";
 
 /** `folder` holds the run's timeline. */
-export function diagnose(plan: Plan, _books: Books, run: StoredRun, folder: string): Diagnosis {
-  return { findings: findingsOf(plan, run, folder) };
+export function diagnose(plan: Plan, books: Books, { record }: StoredRun, _folder: string): Diagnosis {
+  const { workload, pipeline, kafka } = record.setup;
+  const settings = settingsOf(plan, pipeline);
+  const measured = {
+    stages: stagesOf(books, workload.phases, witnessesOf(plan, settings)),
+    routes: books.routes.figures(kafka),
+    ...(!settings.ownProducer && { channelNeed: channelNeed(workload) }),
+  };
+  return { ...measured, findings: plan.pipeline.flatMap((spec) => spec.findings ?? []) };
 }

@@ -16,4 +16,4 @@ export const BATCH = {
   records: 61,
 } as const;
 
-export const ATTRIBUTES = { codec: 0x07, transactional: 0x10, control: 0x20 } as const;
+export const ATTRIBUTES = { codec: 0x07, logAppendTime: 0x08, transactional: 0x10, control: 0x20 } as const;

@@ -5,6 +5,8 @@ import { decompress } from "./codecs.js";
 import { type FetchedPartition, readInt64 } from "./fetch.js";
 
 export interface RecordVisitor {
+  /** Comes before each batch's records. `appendedMs` is 0 unless the topic has LogAppendTime. */
+  batch?(firstStampMs: number, appendedMs: number): void;
   /** One committed record, undecoded: its key, value and headers lie between `start` and `end`. */
   record(view: DataView, start: number, end: number): void;
 }
@@ -38,6 +40,8 @@ export function readBatches(frame: Buffer, fetched: FetchedPartition, offset: nu
         const count = view.getInt32(at + BATCH.count);
         const codec = attributes & ATTRIBUTES.codec;
         const skip = Math.max(0, offset - baseOffset);
+        const appendedMs = attributes & ATTRIBUTES.logAppendTime ? readInt64(frame, at + BATCH.maxTimestamp) : 0;
+        visitor.batch?.(readInt64(frame, at + BATCH.baseTimestamp), appendedMs);
         if (codec === 0) {
           readRecords(view, at + BATCH.records, end, count, skip, visitor);
         } else {

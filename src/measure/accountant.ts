@@ -33,6 +33,7 @@ export class Accountant {
   private readonly heads: Float64Array[] = [];
   private readonly firstArrivalUs: Float64Array;
   private readonly lastArrivalUs: Float64Array;
+  private readonly streamArrivalUs: Float64Array;
   /** A damaged marker that no longer says where it is from is put down beside the line before it. */
   private lastStream = 0;
   private lastPhase = 0;
@@ -48,10 +49,16 @@ export class Accountant {
     this.seenUnfiltered = streams.map(() => new SeenLines());
     this.firstArrivalUs = new Float64Array(phases.length).fill(Number.POSITIVE_INFINITY);
     this.lastArrivalUs = new Float64Array(phases.length);
+    this.streamArrivalUs = new Float64Array(streams.length);
   }
 
   take(sightings: Sightings): void {
+    let batchRow = 0;
     for (let row = 0; row < sightings.rows; row++) {
+      if (sightings.opensBatch[row] === 1) {
+        this.batch(sightings, batchRow, row);
+        batchRow = row;
+      }
       const stream = sightings.stream[row]!;
       const tag = sightings.tag[row]!;
       const count = sightings.count[row]!;
@@ -64,6 +71,7 @@ export class Accountant {
         this.unfilteredLines += this.seenUnfiltered[stream]!.add(sequence, sequence + count);
       } else this.damage(stream, tag);
     }
+    this.batch(sightings, batchRow, sightings.rows);
     if (sightings.rows > 0) this.lastMarkerUs = Math.max(this.lastMarkerUs, sightings.arrivedUs[sightings.rows - 1]!);
   }
 
@@ -161,18 +169,37 @@ export class Accountant {
     const createdUs = sightings.createdUs[row]!;
     const arrivedUs = sightings.arrivedUs[row]!;
     const latencyUs = arrivedUs - createdUs;
+    const isBacklog = this.phases[phase]!.lines !== undefined;
     this.delivered += fresh;
     this.lastCreatedUs = createdUs;
     ofPhase.latency.record(latencyUs, fresh);
     // A line cannot have waited for the reader longer than it has existed.
     ofPhase.readerLag.record(Math.max(0, Math.min(latencyUs, sightings.readerLagUs[row]!)), fresh);
-    ofStream?.latency.record(latencyUs, fresh);
+    const { passages, routes, standstillsUs } = this.books;
+    const passage = passages[phase]!;
+    passage.stages.record(sightings, row, fresh);
+    passage.silences.arrive(arrivedUs);
+    // Until the first line of all, a backlog waits for the pipeline to start, and not for its turn.
+    if (this.delivered === fresh) this.streamArrivalUs.fill(isBacklog ? arrivedUs : 0);
+    const standstillUs = arrivedUs - Math.max(createdUs, this.streamArrivalUs[stream]!);
+    if (standstillUs > 0) this.streamArrivalUs[stream] = arrivedUs;
+    if ((ofStream || isBacklog) && standstillUs > standstillsUs[stream]!) standstillsUs[stream] = standstillUs;
+    if (ofStream) {
+      ofStream.latency.record(latencyUs, fresh);
+      routes.of(partition, sightings.broker[row]!).record(latencyUs, fresh);
+    }
     // A backlog was created in no second of the schedule.
-    if (this.phases[phase]!.lines === undefined) {
+    if (!isBacklog) {
       this.seconds.record(Math.floor((createdUs - this.startUs) / 1e6), latencyUs, fresh);
     }
     if (arrivedUs < this.firstArrivalUs[phase]!) this.firstArrivalUs[phase] = arrivedUs;
     if (arrivedUs > this.lastArrivalUs[phase]!) this.lastArrivalUs[phase] = arrivedUs;
+  }
+
+  private batch(sightings: Sightings, from: number, to: number): void {
+    if (to > from && sightings.opensBatch[from] === 1) {
+      this.books.passages[sightings.tag[from]!]?.batches.record(sightings, from, to);
+    }
   }
 
   private damage(claimedStream: number, claimedPhase: number): void {

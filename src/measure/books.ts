@@ -1,14 +1,35 @@
 import type { Measurement, RunHistograms } from "../record/run-record.js";
 import type { Phase } from "../record/setup.js";
+import { BatchTally } from "./batch-tally.js";
+import { RouteTally } from "./route-tally.js";
+import { Silences } from "./silences.js";
+import { StageTally } from "./stage-tally.js";
 import { LoadTally, Tally } from "./tally.js";
 
 /** Past this many streams each keeps two digits, so that a thousand of them stay within about 30 MB. */
 const MOST_PRECISE_STREAMS = 32;
 
-/** The tallies of one repeat, or of several added together. A stream's tally leaves out warm-up. */
+/** How one phase's lines travelled. */
+export class Passage {
+  readonly stages = new StageTally();
+  readonly batches = new BatchTally();
+  readonly silences = new Silences();
+
+  add(other: Passage): void {
+    this.stages.add(other.stages);
+    this.batches.add(other.batches);
+    this.silences.add(other.silences);
+  }
+}
+
+/** The tallies of one repeat, or of several added together. Streams and routes leave out warm-up. */
 export class Books {
   readonly phases: LoadTally[];
   readonly streams: Tally[];
+  readonly passages: Passage[];
+  readonly routes = new RouteTally();
+  /** For each stream: the longest that a line waited while none of that stream arrived. */
+  readonly standstillsUs: Float64Array;
 
   constructor(
     private readonly schedule: readonly Phase[],
@@ -16,11 +37,16 @@ export class Books {
   ) {
     this.phases = schedule.map(() => new LoadTally());
     this.streams = streamNames.map(() => new Tally(streamNames.length > MOST_PRECISE_STREAMS ? 2 : 3));
+    this.passages = schedule.map(() => new Passage());
+    this.standstillsUs = new Float64Array(streamNames.length);
   }
 
   add(other: Books): this {
     for (const [index, tally] of this.phases.entries()) tally.add(other.phases[index]!);
     for (const [index, tally] of this.streams.entries()) tally.add(other.streams[index]!);
+    for (const [index, passage] of this.passages.entries()) passage.add(other.passages[index]!);
+    this.routes.add(other.routes);
+    this.standstillsUs.set(this.standstillsUs.map((us, index) => Math.max(us, other.standstillsUs[index]!)));
     return this;
   }
 
@@ -38,7 +64,11 @@ export class Books {
   }
 
   streamFigures(): Measurement["streams"] {
-    return this.streamNames.map((name, index) => ({ name, ...this.streams[index]!.figures() }));
+    return this.streamNames.map((name, index) => ({
+      name,
+      ...this.streams[index]!.figures(),
+      standstillMs: this.standstillsUs[index]! / 1000,
+    }));
   }
 
   histograms(): RunHistograms {

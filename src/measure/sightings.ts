@@ -1,6 +1,6 @@
 /**
  * Markers that a reader saw, as columns. A row is `count` lines of one stream with consecutive sequence numbers that
- * were written together and arrived together, so a busy stream costs far less than a row for each line.
+ * were written, stamped and fetched together, so a busy stream costs far less than a row for each line.
  * A row whose count is 0 is one damaged marker: its stream and tag are only what it claims, or negative.
  */
 export interface Sightings {
@@ -10,7 +10,14 @@ export interface Sightings {
   sequence: Float64Array;
   count: Uint32Array;
   partition: Int32Array;
+  broker: Int32Array;
+  /** 1 in the first row of each record batch. */
+  opensBatch: Uint8Array;
   createdUs: Float64Array;
+  /** From a header, the producer and the broker, each on its own wall clock. Not above 0 where the record has none. */
+  readMs: Float64Array;
+  stampedMs: Float64Array;
+  appendedMs: Float64Array;
   arrivedUs: Float64Array;
   /** At most how much sooner the lines could have arrived, had the reader never been late. */
   readerLagUs: Float64Array;
@@ -24,7 +31,12 @@ export function allocateSightings(capacity: number): Sightings {
     sequence: new Float64Array(capacity),
     count: new Uint32Array(capacity),
     partition: new Int32Array(capacity),
+    broker: new Int32Array(capacity),
+    opensBatch: new Uint8Array(capacity),
     createdUs: new Float64Array(capacity),
+    readMs: new Float64Array(capacity),
+    stampedMs: new Float64Array(capacity),
+    appendedMs: new Float64Array(capacity),
     arrivedUs: new Float64Array(capacity),
     readerLagUs: new Float64Array(capacity),
   };

@@ -95,7 +95,7 @@ export class BrokerPoll implements Disposable {
         }
         let offset = cursor.offset;
         if (fetched.end > fetched.start) {
-          scanner.begin(cursor.partition, arrivedUs, cursor.lagUs(sentUs, arrivedUs, heldUpUs));
+          scanner.begin(cursor.partition, arrivedUs, cursor.lagUs(sentUs, arrivedUs, heldUpUs), cursor.broker);
           offset = readBatches(frame, fetched, offset, scanner);
         }
         cursor.advance(offset, fetched.endOffset, sentUs, arrivedUs, heldUpUs);

@@ -8,6 +8,8 @@ export class Cursor implements Position {
   private answeredUs: number;
   /** Every record that the partition held at this time has been read. */
   caughtUpUs: number;
+  /** The id of the partition's leader. */
+  broker = 0;
 
   /** `unwatchedSinceUs` is the earliest that a record at `offset` can have been there. */
   constructor(

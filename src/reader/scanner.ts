@@ -1,4 +1,5 @@
 import type { RecordVisitor } from "../kafka/batches.js";
+import { RecordTimes } from "../kafka/record-times.js";
 import { createdUsNear, MARKER_BYTES, MarkerReader, SIGNATURE_BYTES, signatureOf } from "../marker/marker.js";
 import { allocateSightings, copySightings, type Sightings } from "../measure/sightings.js";
 import { RecordMarkers } from "./record-markers.js";
@@ -26,7 +27,14 @@ export class Scanner implements RecordVisitor {
   private readonly signature2: number;
   /** For a word's slot, a bit for each distance from the signature's start at which that word could lie. */
   private readonly distances = new Uint16Array(4096);
+  private readonly times = new RecordTimes();
   private partition = 0;
+  private broker = 0;
+  private opensBatch = 0;
+  private firstStampMs = 0;
+  private appendedMs = 0;
+  private deltaMs = 0;
+  private readMs = 0;
   private arrivedUs = 0;
   private readerLagUs = 0;
   /** The marker that would extend the last row. */
@@ -50,10 +58,18 @@ export class Scanner implements RecordVisitor {
   }
 
   /** Says where and when the records that follow arrived. */
-  begin(partition: number, arrivedUs: number, readerLagUs: number): void {
+  begin(partition: number, arrivedUs: number, readerLagUs: number, broker = 0): void {
     this.partition = partition;
+    this.broker = broker;
     this.arrivedUs = arrivedUs;
     this.readerLagUs = readerLagUs;
+    this.nextStream = -1;
+  }
+
+  batch(firstStampMs: number, appendedMs: number): void {
+    this.firstStampMs = firstStampMs;
+    this.appendedMs = appendedMs;
+    this.opensBatch = 1;
     this.nextStream = -1;
   }
 
@@ -63,7 +79,9 @@ export class Scanner implements RecordVisitor {
     if (at < 0) {
       this.foreignRecords++;
       this.foreignBytes += end - start;
+      return;
     }
+    this.readTimes(view, start, end);
     // Most records hold one marker, and need no note of which they have shown.
     let isAlone = true;
     while (at >= 0) {
@@ -82,6 +100,15 @@ export class Scanner implements RecordVisitor {
     if (this.sightings.rows === 0) return;
     this.emit(copySightings(this.sightings));
     this.sightings.rows = 0;
+    this.nextStream = -1;
+  }
+
+  private readTimes(view: DataView, start: number, end: number): void {
+    const deltaMs = this.times.deltaMs(view, start, end);
+    const readMs = this.times.headerMs(view, start, end);
+    if (deltaMs === this.deltaMs && readMs === this.readMs) return;
+    this.deltaMs = deltaMs;
+    this.readMs = readMs;
     this.nextStream = -1;
   }
 
@@ -141,9 +168,15 @@ export class Scanner implements RecordVisitor {
     sightings.sequence[row] = marker.sequence;
     sightings.count[row] = count;
     sightings.partition[row] = this.partition;
+    sightings.broker[row] = this.broker;
+    sightings.opensBatch[row] = this.opensBatch;
+    sightings.readMs[row] = this.readMs;
+    sightings.stampedMs[row] = this.firstStampMs + this.deltaMs;
+    sightings.appendedMs[row] = this.appendedMs;
     sightings.createdUs[row] = createdUsNear(marker.time, this.arrivedUs);
     sightings.arrivedUs[row] = this.arrivedUs;
     sightings.readerLagUs[row] = this.readerLagUs;
+    this.opensBatch = 0;
     this.nextStream = -1;
   }
 }

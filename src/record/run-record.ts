@@ -60,6 +60,8 @@ export interface PhaseFigures extends LoadFigures {
 
 export interface StreamFigures extends Figures {
   name: string;
+  /** The longest that one of its lines waited while none of them arrived. Absent from older runs. */
+  standstillMs?: number;
 }
 
 /** Sequence numbers `from` to `to`, both included, counted from 0 in each stream. */

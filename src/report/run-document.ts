@@ -2,6 +2,7 @@ import { hasBacklog } from "../record/load-shape.js";
 import type { LoadFigures, RunRecord } from "../record/run-record.js";
 import type { ProcessSetup, Setup } from "../record/setup.js";
 import { formatCount, formatMs, plural } from "../record/units.js";
+import { channelNote, findingBlocks, routeTables, stageBlocks } from "./diagnosis-blocks.js";
 import type { Block, Document, Table } from "./document.js";
 import { faultNotes, faultTable } from "./fault-blocks.js";
 import { incidentNotes, worstStreams } from "./incident-blocks.js";
@@ -28,8 +29,10 @@ export function runDocument(record: RunRecord): Document {
       ["lost", (figures) => formatCount(figures.lost)],
       ["duplicates", (figures) => formatCount(figures.duplicates)],
     ]),
+    ...stageBlocks(record),
     ...faultTable(record),
     ...worstStreams(record),
+    ...routeTables(record),
     ...trendBlocks(record),
     ...probeBlocks(record),
     byPhase(scheduled, "The harness itself: lines/s written, and its lag in ms", [
@@ -41,8 +44,10 @@ export function runDocument(record: RunRecord): Document {
       ["max", ({ harness }) => formatMs(harness.readerLagMs.max)],
     ]),
     ...(notes.length > 0 ? [{ kind: "list", title: "Also seen", items: notes } satisfies Block] : []),
+    ...channelNote(record),
     ...thresholdTable(record),
     { kind: "verdict", tone: TONES[record.verdict], word, reasons: record.reasons },
+    ...findingBlocks(record),
   ];
 }
 
