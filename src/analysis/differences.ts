@@ -109,6 +109,7 @@ function softwareFacts({ scenario, pipeline, kafka, versions, machine }: Setup):
     load,
     faults,
     neighbours,
+    probes,
     ...rest
   } = scenario;
   return factsOf({

@@ -13,6 +13,8 @@ import { sampleHider } from "../record/sample-quotes.js";
 import type { Secrets } from "../record/secrets.js";
 import type { ConfigFile, KafkaSetup, ProcessSetup } from "../record/setup.js";
 import type { RepeatResult } from "../run/journal.js";
+import { ProbeBooks } from "../run/probe-tally.js";
+import type { MeasuredRepeat } from "../run/repeat.js";
 import type { Plan } from "../scenario/plan.js";
 import { diagnose } from "./diagnosis.js";
 import type { Surroundings } from "./surroundings.js";
@@ -21,6 +23,7 @@ import type { Surroundings } from "./surroundings.js";
 export class Recorder {
   readonly repeats: RepeatRecord[] = [];
   private readonly books: Books;
+  private readonly probeBooks: ProbeBooks;
   private readonly startedAt = new Date().toISOString();
   private readonly attachments = new Map<string, string>();
   private readonly hideSample: (output: string) => string;
@@ -34,6 +37,7 @@ export class Recorder {
     private readonly secrets: Secrets,
   ) {
     this.books = new Books(plan.workload.phases, plan.streams);
+    this.probeBooks = new ProbeBooks(plan.workload.phases.length);
     this.hideSample = sampleHider(plan.input.sample);
   }
 
@@ -49,9 +53,11 @@ export class Recorder {
     }
   }
 
-  add({ record, books }: RepeatResult): void {
+  add({ record, books, probeBooks, jvms }: MeasuredRepeat): void {
     this.repeats.push(record);
     this.books.add(books);
+    this.probeBooks.add(probeBooks);
+    this.pipeline = this.pipeline.map((setup) => ({ ...setup, java: jvms[setup.name] ?? setup.java }));
   }
 
   /** `current` is a repeat still under way. `cutShort` is why the run ended between two repeats, if it did. */
@@ -59,12 +65,15 @@ export class Recorder {
     const { plan, secrets } = this;
     const books = new Books(plan.workload.phases, plan.streams).add(this.books);
     if (current) books.add(current.books);
+    const probeBooks = new ProbeBooks(plan.workload.phases.length).add(this.probeBooks);
+    if (current) probeBooks.add(current.probeBooks);
     const repeats = [...this.repeats, ...(current ? [current.record] : [])].map((repeat) => ({
       ...repeat,
       ending: this.masked(repeat.ending),
+      ...(repeat.probes && { probes: { ...repeat.probes, missing: secrets.mask(repeat.probes.missing) } }),
       ...(repeat.faults && { faults: secrets.mask(repeat.faults) }),
     }));
-    const measurement = { ...books.loadFigures(), streams: books.streamFigures(), repeats };
+    const measurement = { ...probeBooks.into(books.loadFigures()), streams: books.streamFigures(), repeats };
     const histograms = books.histograms();
     const { partial, ...judgement } = judge(
       measurement,

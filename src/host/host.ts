@@ -2,7 +2,8 @@ import type { Anchor } from "../clock/clock.js";
 import type { Access } from "../kafka/link.js";
 import type { GeneratorEvent } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
-import type { ConfigFile, ProcessSetup } from "../record/setup.js";
+import type { ProbeEvent } from "../probes/probe.js";
+import type { ConfigFile, JavaRuntime, ProcessSetup } from "../record/setup.js";
 import type { Disruption } from "../scenario/plan-faults.js";
 
 /** What the coordinator decides for one repeat. */
@@ -10,6 +11,8 @@ export interface Assignment {
   markerId: number;
   anchor: Anchor;
   brokers: string;
+  /** The same brokers, for the probe of the round trip. */
+  access: Access;
   topic: string;
   /** Where to produce, when the load goes into Kafka. */
   input: { access: Access; topic: string };
@@ -22,13 +25,17 @@ export interface Prepared {
 }
 
 /** `failed` ends the repeat: the load or the pipeline has broken. */
-export type HostEvent = GeneratorEvent | { kind: "failed"; cause: string };
+export type HostEvent = GeneratorEvent | ProbeEvent | { kind: "failed"; cause: string };
 
 /** One machine's load and pipeline. Everything that crosses this interface is plain data. */
 export interface Host extends AsyncDisposable {
   /** Creates the log files, writes any backlog, and starts the pipeline. */
   prepare(assignment: Assignment): Promise<Prepared>;
   probe(streams: number[]): Promise<void>;
+  /** Once the pipeline is ready: the JVMs that start scripts really chose, by process. Refuses a wrong one. */
+  jvms(): Promise<Record<string, JavaRuntime>>;
+  /** Looks where the pipeline's input threads are. What it finds comes as an event. */
+  sampleThreads(): Promise<void>;
   start(atUs: number): Promise<void>;
   writings(): Promise<Writings>;
   /** Ends the load where it is; the pipeline goes on. */

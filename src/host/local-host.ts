@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import { clockFrom } from "../clock/clock.js";
 import { Failure, messageOf } from "../failure/failure.js";
 import type { GeneratorApi, GeneratorEvent, GeneratorSettings } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
 import { describeRotation, hasBacklog } from "../record/load-shape.js";
-import type { ConfigFile } from "../record/setup.js";
+import type { ConfigFile, JavaRuntime } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Disruption } from "../scenario/plan-faults.js";
 import type { Startup } from "../stack/jars.js";
@@ -11,6 +12,7 @@ import { Owned } from "../stack/owned.js";
 import { createScratch } from "../stack/scratch.js";
 import { startThread, type Thread } from "../thread/thread.js";
 import type { Assignment, Host, HostEvent, Prepared } from "./host.js";
+import { HostProbes } from "./host-probes.js";
 import { openInput } from "./input.js";
 import { Pipeline } from "./pipeline.js";
 
@@ -20,6 +22,7 @@ const GENERATOR = new URL("../load/generator-thread.js", import.meta.url);
 export class LocalHost implements Host {
   private readonly owned = new Owned();
   private readonly pipeline: Pipeline;
+  private probes!: HostProbes;
   private generator!: Thread<GeneratorApi>;
 
   constructor(
@@ -52,7 +55,19 @@ export class LocalHost implements Host {
     if (hasBacklog(plan.workload)) await this.writeBacklog();
     const clientProperties = plan.kafka.kind === "existing" ? plan.kafka.clientProperties : undefined;
     const shared = { ...values, brokers, topic, clientProperties };
-    return owned.use(this.pipeline).start(plan.pipeline, shared, join(scratch.dir, "pipeline"));
+    const pipeline = owned.use(this.pipeline);
+    this.probes = owned.use(new HostProbes(plan, this.startup, clockFrom(anchor), this.emit));
+    const prepared = await pipeline.start(plan.pipeline, shared, join(scratch.dir, "pipeline"), this.probes);
+    this.probes.surroundings(assignment.access);
+    return prepared;
+  }
+
+  jvms(): Promise<Record<string, JavaRuntime>> {
+    return this.probes.jvms();
+  }
+
+  async sampleThreads(): Promise<void> {
+    this.probes.sampleThreads();
   }
 
   probe(streams: number[]): Promise<void> {
@@ -60,6 +75,7 @@ export class LocalHost implements Host {
   }
 
   async start(atUs: number): Promise<void> {
+    this.probes.start(atUs);
     if (!this.pipeline.checkRefusals()) await this.generator.api.start(atUs);
   }
 

@@ -8,8 +8,9 @@ import type { Startup } from "../stack/jars.js";
 import type { Launch } from "../stack/launch.js";
 import { Owned } from "../stack/owned.js";
 import { prepareProcess, runWithin, type SharedValues } from "../stack/pipeline-process.js";
-import { type Service, startService } from "../stack/service.js";
+import type { Service } from "../stack/service.js";
 import type { Prepared } from "./host.js";
+import type { HostProbes } from "./host-probes.js";
 import { openLinks } from "./links.js";
 
 const REFUSAL_CHECK_MS = 1000;
@@ -30,7 +31,7 @@ export class Pipeline implements AsyncDisposable {
     private readonly fail: (cause: string) => void,
   ) {}
 
-  async start(specs: readonly ProcessSpec[], shared: SharedValues, dir: string): Promise<Prepared> {
+  async start(specs: readonly ProcessSpec[], shared: SharedValues, dir: string, probes: HostProbes): Promise<Prepared> {
     const { owned, startup } = this;
     const prepared: Prepared = { pipeline: [], files: [] };
     for (const spec of specs.filter((each) => !announced.has(each))) {
@@ -52,7 +53,7 @@ export class Pipeline implements AsyncDisposable {
       for (const hook of hooks.before) await runHook(hook, `before ${spec.name}`, startup.signal);
       if (!launch) continue;
       startup.note(`Starting ${[spec.name, setup.version].join(" ").trim()}.`);
-      const service = owned.use(await startService(launch));
+      const service = owned.use(await probes.launch(spec, setup, launch, join(dir, spec.name)));
       service.onCrash(({ code, description }) => {
         const remedy = code === 0 ? "It must stay in the foreground until it is stopped." : "Mend that, and run again.";
         this.fail(`The pipeline (${spec.name}) ${description}.${service.log.quote()}\n${remedy}`);

@@ -4,6 +4,7 @@ import { type Access, type Address, formatAddress } from "./access.js";
 import { BrokerError, notAllowed, TOPIC_AUTHORIZATION_FAILED, UNKNOWN_TOPIC } from "./errors.js";
 import type { Apis } from "./kafkajs.js";
 import { Link } from "./link.js";
+import type { Links } from "./links.js";
 
 export interface PartitionLayout {
   partition: number;
@@ -36,13 +37,17 @@ export class Cluster implements Disposable {
   private link: Link | undefined;
   private known: Address[] = [];
 
-  constructor(private readonly access: Access) {}
+  /** With `links`, connections to leaders and coordinators are kept too, for a caller that asks again and again. */
+  constructor(
+    private readonly access: Access,
+    private readonly links?: Links,
+  ) {}
 
   connect(address: Address): Promise<Link> {
     return new Link(address, this.access).open();
   }
 
-  async brokers(): Promise<Address[]> {
+  async brokers(): Promise<(Address & { nodeId: number })[]> {
     return (await this.call("metadata", { topics: [], allowAutoTopicCreation: false })).brokers;
   }
 
@@ -74,9 +79,8 @@ export class Cluster implements Disposable {
     if (leaderless) throw new Error(`partition ${leaderless.partition} has no leader`);
     const offsets = new Map<number, number>();
     const askLeader = async (leader: Address): Promise<void> => {
-      using link = await this.connect(leader);
       const led = wanted.filter((partition) => partition.leader === leader);
-      const { responses } = await link.call("listOffsets", {
+      const { responses } = await this.callAt(leader, "listOffsets", {
         topics: [{ topic, partitions: led.map(({ partition }) => ({ partition, timestamp: EDGE_TIMESTAMPS[edge] })) }],
       });
       for (const { partition, errorCode, offset } of responses[0]!.partitions) {
@@ -87,6 +91,18 @@ export class Cluster implements Disposable {
     };
     await Promise.all([...new Set(wanted.map(({ leader }) => leader!))].map(askLeader));
     return new Map([...offsets].sort(([a], [b]) => a - b));
+  }
+
+  /** The offset that a group will read next, in each partition where it has committed one. */
+  async committed(groupId: string, topic: string): Promise<Map<number, number>> {
+    const found = await this.call("findCoordinator", { coordinatorKey: groupId, coordinatorType: 0 });
+    if (found.errorCode !== 0) throw new BrokerError(found.errorCode);
+    const partitions = (await this.describe(topic)).partitions.map(({ partition }) => ({ partition }));
+    const topics = [{ topic, partitions }];
+    const { errorCode, responses } = await this.callAt(found.coordinator, "offsetFetch", { groupId, topics });
+    if (errorCode !== 0) throw new BrokerError(errorCode);
+    const offsets = responses.flatMap(({ partitions }) => partitions).filter(({ offset }) => Number(offset) >= 0);
+    return new Map(offsets.map(({ partition, offset }) => [partition, Number(offset)]));
   }
 
   /** Returns once every partition's leader serves it. */
@@ -121,6 +137,17 @@ export class Cluster implements Disposable {
   [Symbol.dispose](): void {
     this.link?.[Symbol.dispose]();
     this.link = undefined;
+    this.links?.[Symbol.dispose]();
+  }
+
+  private async callAt<Api extends keyof Apis>(
+    address: Address,
+    api: Api,
+    fields: Apis[Api]["request"],
+  ): Promise<Apis[Api]["response"]> {
+    if (this.links) return this.links.use(address, (link) => link.call(api, fields));
+    using link = await this.connect(address);
+    return await link.call(api, fields);
   }
 
   private async call<Api extends keyof Apis>(

@@ -37,6 +37,14 @@ export interface Apis {
     request: { topics: { topic: string; partitions: { partition: number; timestamp: number }[] }[] };
     response: { responses: { partitions: { partition: number; errorCode: number; offset: string }[] }[] };
   };
+  findCoordinator: {
+    request: { coordinatorKey: string; coordinatorType: 0 };
+    response: { errorCode: number; coordinator: { host: string; port: number } };
+  };
+  offsetFetch: {
+    request: { groupId: string; topics: { topic: string; partitions: { partition: number }[] }[] };
+    response: { errorCode: number; responses: { partitions: { partition: number; offset: string }[] }[] };
+  };
   createTopics: {
     request: {
       topics: {
@@ -68,6 +76,8 @@ const VERSIONS: Record<keyof Apis, number> = {
   saslAuthenticate: 1,
   metadata: 6,
   listOffsets: 3,
+  findCoordinator: 1,
+  offsetFetch: 3,
   createTopics: 3,
   alterPartitionReassignments: 0,
   deleteTopics: 1,

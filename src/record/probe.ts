@@ -5,7 +5,7 @@ export interface ProbeKind {
   label: string;
   unit: ProbeUnit;
   /** How readings become one figure, over a phase or over one minute of a long run. */
-  overTime: "mean" | "max";
+  overTime: "mean" | "max" | "min";
   /** How the figure of several processes, channels or brokers is made from theirs. */
   together: "sum" | "max" | "min";
 }
@@ -58,8 +58,8 @@ export const PROBE_SERIES = {
   brokerRemote: kind("broker remote time", "ms", "mean", "max"),
   brokerResponse: kind("broker response time", "ms", "mean", "max"),
   brokerIdle: kind("broker handlers idle", "%", "mean", "min"),
-  /** By the path that the pipeline takes, so with any delay that the scenario adds. */
-  roundTrip: kind("round trip to the broker", "ms", "mean", "max"),
+  /** By the path that the pipeline takes, so with any added delay. All above the least is a busy broker or machine. */
+  roundTrip: kind("round trip to the broker", "ms", "min", "max"),
   brokerCpu: kind("broker CPU", "cores", "mean", "sum"),
   brokerMemory: kind("broker memory", "MB", "max", "sum"),
   brokerDiskRead: kind("broker disk reads", "MB/s", "mean", "sum"),
@@ -102,6 +102,19 @@ export function splitSeries(name: string): { kind: string; instance?: string } {
   return at < 0 ? { kind: name } : { kind: name.slice(0, at), instance: name.slice(at + 1) };
 }
 
+const KINDS = new Map<string, ProbeKind>(Object.entries({ ...PROBE_SERIES, ...PROBE_TOTALS }));
+
+/** Of a series or a figure. One of the user's own has none. */
+export function probeKind(name: string): ProbeKind | undefined {
+  return KINDS.get(splitSeries(name).kind);
+}
+
+export function probeLabel(name: string): string {
+  const { instance } = splitSeries(name);
+  const label = probeKind(name)?.label;
+  return label && instance ? `${label} (${instance})` : (label ?? instance ?? name);
+}
+
 /**
  * Side metrics of a phase or a run, by the name that a threshold uses. What could not be probed is absent.
  * Every kind of series that was read has a figure under its bare name, and so has each of its instances.
@@ -130,7 +143,10 @@ export interface ProbeNotes {
 }
 
 export type ProbeEntry =
-  /** Readings, by the name of their series, over the second that ends at `atUs`, or after an hour the minute. */
+  /**
+   * Readings, by the name of their series, over the second that ends at `atUs`, or after an hour the minute. A series
+   * is left out until it is first other than zero, and one that is read less often skips entries.
+   */
   | { kind: "probe"; atUs: number; values: Record<string, number> }
   /** A stop-the-world pause of a JVM, which began at `atUs`. Only the longest few of each second or minute are kept. */
   | { kind: "pause"; atUs: number; ms: number; process: string; full: boolean; broker?: true };

@@ -6,6 +6,7 @@ import { Accountant } from "../measure/accountant.js";
 import type { Books } from "../measure/books.js";
 import type { Sightings } from "../measure/sightings.js";
 import type { Writings } from "../measure/writings.js";
+import { isProbeEvent, type ProbeEvent } from "../probes/probe.js";
 import type { ReaderEvent } from "../reader/reader.js";
 import type { ReaderStatus } from "../reader/topic-reader.js";
 import type { Distribution } from "../record/distribution.js";
@@ -19,12 +20,15 @@ import { Course, FINE_SECONDS } from "./course.js";
 import { isReaderBehind, lateAfterRotationMs } from "./drain.js";
 import { type FaultEntry, FaultLog } from "./fault-log.js";
 import { type Incident, Incidents } from "./incidents.js";
+import { ProbeLog } from "./probe-log.js";
+import { ProbeBooks } from "./probe-tally.js";
 
 const MINUTE_US = 60_000_000;
 
 export interface RepeatResult {
   record: RepeatRecord;
   books: Books;
+  probeBooks: ProbeBooks;
 }
 
 /** The fold over all that a repeat's threads report. Progress, checkpoints and the result are all read from it. */
@@ -50,6 +54,7 @@ export class Journal {
   /** When the reader last came back from being cut off. The pipeline may have been cut off too. */
   regainedUs = 0;
   reader: ReaderStatus = { caughtUpUs: 0, foreignRecords: 0, foreignBytes: 0, unreadOffsets: 0 };
+  private readonly probes: ProbeLog;
   private rotations = 0;
   private readonly removedUndelivered = { files: 0, lines: 0 };
   private timetable: Timetable | undefined;
@@ -66,10 +71,12 @@ export class Journal {
     this.course = new Course(plan, (entry) => this.unwritten.push(entry), latencyOf);
     this.accountant = new Accountant(plan.workload.phases, plan.streams, this.course);
     this.faults = new FaultLog(plan.faults);
+    this.probes = new ProbeLog(plan.workload.phases, plan.probes?.endpoints);
   }
 
-  take(event: ReaderEvent | GeneratorEvent): void {
-    if (event.kind === "sightings") this.sighted(event.sightings);
+  take(event: ReaderEvent | GeneratorEvent | ProbeEvent): void {
+    if (isProbeEvent(event)) this.probed(event);
+    else if (event.kind === "sightings") this.sighted(event.sightings);
     else if (event.kind === "status") this.heard(event.status);
     else if (event.kind === "saturated") this.saturation = event.cause;
     else if (event.kind === "file") this.fileChanged(event, event.atUs);
@@ -116,6 +123,7 @@ export class Journal {
   close(): void {
     this.event("end");
     this.course.close("all");
+    this.unwritten.push(...this.probes.timeline.close(this.clock(), true));
     this.nextSampleUs = 0;
     this.sample();
   }
@@ -127,6 +135,7 @@ export class Journal {
     if (atUs < this.nextSampleUs) return;
     this.nextSampleUs = this.isFine(atUs) ? 0 : atUs + MINUTE_US;
     this.course.close("idle");
+    this.unwritten.push(...this.probes.timeline.close(atUs, false));
     this.unwritten.push({ kind: "sample", atUs, written: Math.max(this.written, delivered), delivered });
     this.append(this.unwritten.splice(0));
   }
@@ -140,10 +149,12 @@ export class Journal {
       ? accountant.missing(writings)
       : { lostRanges: [], lostRangeCount: 0 };
     const { repeatedRanges, repeatedRangeCount } = accountant.repeats();
+    const probeBooks = new ProbeBooks(this.plan.workload.phases.length).add(this.probes.books);
+    const probes = this.probes.notes();
     const record: RepeatRecord = {
       startedAt: new Date(accountant.startUs / 1000).toISOString(),
       ending,
-      ...books.loadFigures(),
+      ...probeBooks.into(books.loadFigures()),
       lostRanges: this.tied(lostRanges, writings),
       lostRangeCount,
       ...(repeatedRangeCount > 0 && { repeatedRanges: this.tied(repeatedRanges, writings), repeatedRangeCount }),
@@ -154,12 +165,20 @@ export class Journal {
       ...(this.neighbours && { neighbours: this.neighbours() }),
       ...this.course.results(drained),
       ...(stoppedEarly && { stoppedEarly }),
+      ...(probes && { probes }),
       foreignRecords: reader.foreignRecords,
       foreignBytes: reader.foreignBytes,
       unreadOffsets: reader.unreadOffsets,
       unfilteredLines: accountant.unfilteredLines,
     };
-    return { record, books };
+    return { record, books, probeBooks };
+  }
+
+  private probed(event: ProbeEvent): void {
+    const { accountant, finishedUs } = this;
+    const isCaughtUp = accountant.latencyOf(0).count === this.plan.workload.phases[0]!.lines;
+    const caughtUpUs = isCaughtUp ? accountant.arrivalsOf(0).lastUs : undefined;
+    this.probes.take(event, { startUs: accountant.startUs, finishedUs, caughtUpUs });
   }
 
   private sighted(sightings: Sightings): void {

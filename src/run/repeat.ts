@@ -7,7 +7,7 @@ import { explain } from "../kafka/explain.js";
 import { formatAddress } from "../kafka/link.js";
 import { startReader } from "../reader/reader.js";
 import type { Ending } from "../record/run-record.js";
-import type { ConfigFile } from "../record/setup.js";
+import type { ConfigFile, JavaRuntime } from "../record/setup.js";
 import type { JournalEntry } from "../record/timeline.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
@@ -17,6 +17,7 @@ import { Journal, type RepeatResult } from "./journal.js";
 import { startNeighbours } from "./neighbours.js";
 import { awaitReadiness } from "./readiness.js";
 import type { Rig } from "./rig.js";
+import { BacklogWatch, probeRig } from "./rig-probes.js";
 import { type Standing, watch } from "./watch.js";
 
 /** Long enough for the generator to hear of the start before it comes. */
@@ -33,6 +34,8 @@ export interface RepeatObserver {
 
 export interface MeasuredRepeat extends RepeatResult {
   logs: ConfigFile[];
+  /** What start scripts really ran, by process. */
+  jvms: Record<string, JavaRuntime>;
 }
 
 /** One measurement, with a fresh topic, pipeline and marker. Once the load has started it returns, whatever happens. */
@@ -69,18 +72,25 @@ export async function measureRepeat(
   const brokers = rig.pipelineAccess.brokers.map(formatAddress).join(",");
   // With no pipeline our producer is what is measured, so it pays the added round trip.
   const input = { access: isFed ? rig.access : rig.pipelineAccess, topic: (inputTopic ?? topic).name };
-  observer.prepared(await host.prepare({ markerId, anchor, brokers, topic: topic.name, input }));
+  observer.prepared(
+    await host.prepare({ markerId, anchor, brokers, access: rig.pipelineAccess, topic: topic.name, input }),
+  );
   journal.pipelineStartedUs = clock();
+  using probes = probeRig(plan, rig, [...new Set([topic.name, input.topic])], journal, clock);
   await awaitReadiness(plan, host, journal, topic.name, startup);
+  const jvms = await host.jvms();
 
   const startUs = clock() + START_NOTICE_US;
   journal.start(startUs);
+  probes.alignTo(startUs);
   await host.start(startUs);
   startup.signal.throwIfAborted();
   await using faults = new Faults({ ...startup, rig, host, topic: topic.name, journal, reader, clock });
   const soFar = async (): Promise<RepeatResult> => journal.result(await host.writings(), RUNNING);
+  const backlog = new BacklogWatch();
   const ending = await watch(plan, journal, clock, startup.signal, async (standing) => {
     if (earlyEnd.isDue()) await Promise.all([host.finish(), faults.end()]);
+    if (backlog.isGrowing(standing)) await host.sampleThreads();
     await observer.everySecond(standing, soFar);
   }).catch(endingOf);
 
@@ -92,7 +102,7 @@ export async function measureRepeat(
   const logs = await host.logs();
   // Nothing may wait between these two, or the timeline and the record could differ by a late line.
   journal.close();
-  return { ...journal.result(writings, ending), logs };
+  return { ...journal.result(writings, ending), logs, jvms };
 }
 
 export function endingOf(error: unknown): Ending {

@@ -31,15 +31,15 @@ export interface Rig extends AsyncDisposable {
   logs(): ConfigFile[];
 }
 
-export function startRig({ kafka }: Plan, startup: Startup): Promise<Rig> {
-  return kafka.kind === "own" ? startOwn(kafka, startup) : joinExisting(kafka);
+export function startRig({ kafka, probes }: Plan, startup: Startup): Promise<Rig> {
+  return kafka.kind === "own" ? startOwn(kafka, probes, startup) : joinExisting(kafka);
 }
 
-async function startOwn(kafka: OwnKafka, startup: Startup): Promise<Rig> {
+async function startOwn(kafka: OwnKafka, probes: Plan["probes"], startup: Startup): Promise<Rig> {
   await using starting = new Owned();
   const scratch = starting.use(createScratch());
   const { access, pipelineAccess, runtime, nodes, broken } = starting.use(
-    await startBroker(kafka, scratch.dir, startup),
+    await startBroker(kafka, scratch.dir, startup, probes),
   );
   for (const { service } of nodes) starting.use(service.log.keepBounded());
   const cluster = starting.use(new Cluster(access));

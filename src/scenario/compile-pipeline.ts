@@ -29,7 +29,12 @@ export function compilePipeline(
   }
   // A spare topic's name is filled in last, since adoption would take it for one of production's.
   const vars = Object.fromEntries(Object.entries(scenario.vars).filter(([name]) => !TOPIC_NAME.test(name)));
-  const context: Context = { vars, usedVars: new Set(placeholdersIn(`${load.dir} ${load.fileName}`)), baseDir, source };
+  const context: Context = {
+    vars,
+    usedVars: new Set(placeholdersIn(`${load.dir} ${load.fileName} ${JSON.stringify(scenario.probes)}`)),
+    baseDir,
+    source,
+  };
   const drafts = entries.flatMap((entry, index) => {
     const draft = compileProcess(entry, Array.isArray(pipeline) ? ["pipeline", index] : ["pipeline"], context);
     return draft && (draft.preset?.dialect !== "flume" || openFlume(draft, context)) ? draft : [];

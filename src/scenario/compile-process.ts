@@ -77,6 +77,7 @@ export function compileProcess(entry: ProcessEntry, path: Path, context: Context
     hooks: { cwd: baseDir, before: hook("before"), after: hook("after") },
     notes: [],
     refusals: preset?.refusals ?? [],
+    inputThreads: preset?.inputThreads,
     stopGraceMs: parseDurationMs(preset?.stopGrace ?? STOP_GRACE),
     ...(preset?.lateAfterRotation && { lateAfterRotationMs: parseDurationMs(preset.lateAfterRotation) }),
   };

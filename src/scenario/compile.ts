@@ -5,6 +5,7 @@ import { compileInput } from "./compile-input.js";
 import { compileKafka } from "./compile-kafka.js";
 import { compileWorkload } from "./compile-load.js";
 import { compilePipeline } from "./compile-pipeline.js";
+import { compileProbes, requireProbed } from "./compile-probes.js";
 import { asList } from "./fields.js";
 import { NAME } from "./names.js";
 import type { Plan } from "./plan.js";
@@ -28,8 +29,10 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
   const pipeline = compilePipeline(scenario, baseDir, source, { streams, input });
   const kafka = compileKafka(scenario, source);
   const disturbed = compileDisturbances(scenario, { workload, input, pipeline, kafka }, baseDir, source);
+  const probes = compileProbes(scenario, pipeline, baseDir, source);
   const thresholds = asList(scenario.thresholds).flatMap(
-    (text, index) => source.attempt(["thresholds", index], () => parseThreshold(text, workload.phases)) ?? [],
+    (text, index) =>
+      source.attempt(["thresholds", index], () => requireProbed(parseThreshold(text, workload.phases), probes)) ?? [],
   );
   const hasExternal = pipeline.some(isExternal);
   if (hasExternal && kafka.kind === "own") {
@@ -50,6 +53,7 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
     pipeline,
     kafka,
     guest: kafka.kind === "existing" ? { maxBacklogBytes: scenario.load.maxBacklog } : undefined,
+    probes,
     thresholds,
     readyLimitMs: parseDurationMs(scenario.ready.limit),
     drain: { quietMs: parseDurationMs(scenario.drain.quiet), limitMs: parseDurationMs(scenario.drain.limit) },

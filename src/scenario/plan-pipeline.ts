@@ -39,6 +39,8 @@ export interface ProcessSpec {
   /** What is wrong with its config, as far as reading it can tell. */
   findings?: Finding[];
   refusals: string[];
+  /** A regular expression for the names of the JVM threads that read its input. */
+  inputThreads?: string;
   stopGraceMs: number;
   /** How long after a rotation it may still deliver the old file's last lines. */
   lateAfterRotationMs?: number;

@@ -5,6 +5,7 @@ import type { Fault } from "./plan-faults.js";
 import type { ExistingKafka, OwnKafka } from "./plan-kafka.js";
 import type { Input } from "./plan-load.js";
 import type { ProcessSpec } from "./plan-pipeline.js";
+import type { ProbePlan } from "./plan-probes.js";
 
 /** A scenario, compiled once into plain data. Nothing that reads it sees a preset or a flag. */
 export interface Plan {
@@ -24,6 +25,7 @@ export interface Plan {
   /** In order of time. */
   faults: Fault[];
   neighbours?: Neighbours;
+  probes: ProbePlan;
   thresholds: Threshold[];
   readyLimitMs: number;
   drain: { quietMs: number; limitMs: number };

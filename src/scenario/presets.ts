@@ -28,6 +28,9 @@ const presetSchema = section({
   refusals: list(pattern)
     .default([])
     .describe("Regular expressions for log lines that mean it has dropped a component."),
+  inputThreads: pattern
+    .optional()
+    .describe("A regular expression for the names of the JVM threads that read its input."),
   lateAfterRotation: duration(0, 3_600_000)
     .optional()
     .describe("How long after a rotation it may still deliver the old file's lines."),

@@ -7,6 +7,7 @@ import { faults, neighbours } from "./schema-faults.js";
 import { kafka } from "./schema-kafka.js";
 import { load } from "./schema-load.js";
 import { processEntry } from "./schema-pipeline.js";
+import { probes } from "./schema-probes.js";
 import { variants } from "./schema-variants.js";
 
 const wait = duration(100, LIMITS.durationMs);
@@ -19,6 +20,7 @@ export const scenarioSchema = section({
   kafka: kafka.prefault({}),
   faults: faults.optional(),
   neighbours: neighbours.optional(),
+  probes: probes.optional(),
   thresholds: either(
     (input) => input === "",
     anyText.transform((): string[] => []),

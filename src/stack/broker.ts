@@ -5,11 +5,15 @@ import getPort from "get-port";
 import { Failure } from "../failure/failure.js";
 import type { Access } from "../kafka/access.js";
 import { Cluster } from "../kafka/cluster.js";
+import type { Probe } from "../probes/probe.js";
+import { usageProbe } from "../probes/usage.js";
 import type { KafkaSetup } from "../record/setup.js";
 import type { OwnKafka } from "../scenario/plan-kafka.js";
+import type { ProbePlan } from "../scenario/plan-probes.js";
 import { containerNode } from "./broker-container.js";
 import { startDelay } from "./broker-delay.js";
 import { fetchKafka, formatNode, START_REMEDY } from "./broker-java.js";
+import { instrumentNode } from "./broker-probes.js";
 import { controllersAmong, DELAYED, DIRECT, type Listener, type NodePlace, nodeSettings } from "./broker-settings.js";
 import { fetchImage, javaIn } from "./image.js";
 import type { Startup } from "./jars.js";
@@ -24,6 +28,8 @@ export interface BrokerNode {
   /** Kafka's `node.id`, from 1. */
   id: number;
   service: Service;
+  /** New ones for each repeat. */
+  probes?(): Probe[];
 }
 
 export interface Broker extends AsyncDisposable {
@@ -41,7 +47,12 @@ export interface Broker extends AsyncDisposable {
 export type BrokerSpec = Pick<OwnKafka, "version" | "config"> & Partial<OwnKafka>;
 
 /** A KRaft cluster on free loopback ports, with its data in `dir`. */
-export async function startBroker(spec: BrokerSpec, dir: string, startup: Startup): Promise<Broker> {
+export async function startBroker(
+  spec: BrokerSpec,
+  dir: string,
+  startup: Startup,
+  probed?: Pick<ProbePlan, "builtIn" | "jvm">,
+): Promise<Broker> {
   const { config, nodes: count = 1, replicas = 1, roundTripMs } = spec;
   const { runtime, prepareNode } = await fetchRuntime(spec, dir, startup);
   startup.note(
@@ -65,7 +76,17 @@ export async function startBroker(spec: BrokerSpec, dir: string, startup: Startu
   await Promise.allSettled(formatting);
   const nodes: BrokerNode[] = [];
   for (const [index, launch] of (await Promise.all(formatting)).entries()) {
-    nodes.push({ id: places[index]!.id, service: starting.use(await startService(launch)) });
+    const place = places[index]!;
+    const jvm = probed?.jvm ? await instrumentNode(launch, place, startup) : undefined;
+    const service = starting.use(await startService(jvm?.launch ?? launch));
+    const usage = usageProbe(`broker ${place.id}`, "broker", count > 1 ? `${place.id}` : undefined, () =>
+      service.usage(),
+    );
+    nodes.push({
+      id: place.id,
+      service,
+      probes: () => [...(probed?.builtIn ? [usage] : []), ...(jvm?.probes() ?? [])],
+    });
   }
   const access = accessThrough(DIRECT, places);
   await untilServing(nodes, access, startup.signal);

@@ -11,7 +11,8 @@ import {
   Wait,
 } from "testcontainers";
 import { Failure, messageOf } from "../failure/failure.js";
-import type { Container, Exit, Launch, Life, Runner } from "./launch.js";
+import { containerUsage } from "../probes/container.js";
+import { type Container, type Exit, envOf, type Launch, type Life, type Runner } from "./launch.js";
 import { onHarnessDeath } from "./watchdog.js";
 
 type Handle = ReturnType<ContainerRuntimeClient["container"]["getById"]>;
@@ -70,7 +71,11 @@ export function containerRunner(launch: Launch, container: Container): Runner {
       const isFirst = !handle;
       handle ??= engine.container.getById(name);
       try {
-        await (isFirst ? describe(launch, container).withName(name).start() : handle.start());
+        await (isFirst
+          ? describe(launch, container, await imageEnv(engine, container.image))
+              .withName(name)
+              .start()
+          : handle.start());
         return await follow(handle, launch.logPath);
       } catch (error) {
         throw new Failure(
@@ -86,14 +91,21 @@ export function containerRunner(launch: Launch, container: Container): Runner {
   };
 }
 
+async function imageEnv({ container }: ContainerRuntimeClient, image: string): Promise<Record<string, string>> {
+  const { Config } = await container.dockerode.getImage(image).inspect();
+  return Object.fromEntries((Config?.Env ?? []).map((variable) => variable.split(/=(.*)/s, 2)));
+}
+
 function describe(
-  { command, cwd, env = {} }: Launch,
+  launch: Launch,
   { image, mounts, cpus, memoryBytes, asOurUser }: Container,
+  inherited: Record<string, string>,
 ): GenericContainer {
+  const { command, cwd } = launch;
   const container = new GenericContainer(image)
     .withNetworkMode("host")
     .withBindMounts(mounts)
-    .withEnvironment(env)
+    .withEnvironment(envOf(launch, inherited))
     .withResourcesQuota({ cpu: cpus, memory: memoryBytes && memoryBytes / 2 ** 30 })
     .withWaitStrategy(NO_WAIT);
   if (command.length > 0) container.withEntrypoint([...command]);
@@ -103,7 +115,7 @@ function describe(
 }
 
 async function follow(handle: Handle, logPath: string): Promise<Life> {
-  const { State } = await handle.inspect();
+  const { Id, State } = await handle.inspect();
   const since = Date.parse(State.StartedAt) / 1000 - 0.1;
   const output = await handle.logs({ follow: true, stdout: true, stderr: true, since });
   const log = new Writable({
@@ -128,6 +140,8 @@ async function follow(handle: Handle, logPath: string): Promise<Life> {
   })();
   return {
     exited,
+    usage: async () => containerUsage(await handle.stats({ stream: false, "one-shot": true }), Id, State.Pid),
+    java: () => undefined,
     async send(signal) {
       if (signal === "SIGSTOP") await handle.pause();
       else if (signal === "SIGCONT") await handle.unpause();

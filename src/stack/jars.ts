@@ -18,12 +18,16 @@ export interface Startup {
 const COORDINATE = /^([\w.-]+):([\w.-]+):([\w.-]+)$/;
 const FETCH_LIMIT_MS = 20 * 60_000;
 
+export function jarCacheDir(): string {
+  return join(process.env.TAILMARK_CACHE || envPaths("tailmark", { suffix: "" }).cache, "jars");
+}
+
 /**
  * A folder with the jars of `coordinates` (group:artifact:version) and all that they need. Maven runs only the first
  * time, with the user's own settings, mirror and proxy. The folder appears whole or not at all.
  */
 export async function resolveJars(label: string, coordinates: readonly string[], startup: Startup): Promise<string> {
-  const cacheDir = join(process.env.TAILMARK_CACHE || envPaths("tailmark", { suffix: "" }).cache, "jars");
+  const cacheDir = jarCacheDir();
   const key = createHash("sha256").update(coordinates.join()).digest("hex").slice(0, 12);
   const jarsDir = join(cacheDir, `${label.replace(/[^\w.]+/g, "-").toLowerCase()}-${key}`);
   if (existsSync(jarsDir)) return jarsDir;

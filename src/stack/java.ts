@@ -17,6 +17,10 @@ export function runtimeIn(description: string): JavaRuntime {
   return { version: property("java.version"), vendor: property("java.vendor") };
 }
 
+export function majorOf({ version }: JavaRuntime): number {
+  return Number.parseInt(version.replace(/^1\./, ""), 10);
+}
+
 const found = new Map<string, Promise<Java>>();
 
 /** The JDK at `home`, or else the one that Maven would use: JAVA_HOME's, or the first on the PATH. */
@@ -33,7 +37,7 @@ export function findJava(home?: string): Promise<Java> {
 async function inspect(program: string, remedy: string): Promise<Java> {
   try {
     const runtime = runtimeIn((await promisify(execFile)(program, DESCRIBE_JAVA, { timeout: 30_000 })).stderr);
-    return { program, major: Number.parseInt(runtime.version.replace(/^1\./, ""), 10), runtime };
+    return { program, major: majorOf(runtime), runtime };
   } catch (error) {
     const cause =
       codeOf(error) === "ENOENT" ? `Java was not found (${program}).` : `Java does not run: ${messageOf(error)}`;

@@ -1,3 +1,4 @@
+import type { Usage } from "../probes/usage.js";
 import type { ContainerLimits } from "../record/setup.js";
 
 export interface Container extends ContainerLimits {
@@ -14,6 +15,8 @@ export interface Launch {
   cwd?: string;
   /** Added to our own, or to the image's. */
   env?: Record<string, string>;
+  /** Put before whatever these variables would otherwise hold. */
+  envPrefixes?: Record<string, string>;
   logPath: string;
   stopGraceMs?: number;
   /** What to do when the program is not there. */
@@ -32,9 +35,26 @@ export interface Life {
   exited: Promise<Exit>;
   /** Reaches everything that it has started. Does nothing once it has exited. */
   send(signal: "SIGTERM" | "SIGKILL" | "SIGSTOP" | "SIGCONT"): Promise<void>;
+  usage(): Usage | Promise<Usage>;
+  /** The program of its JVM, where that can be seen from here. */
+  java(): string | undefined;
 }
 
 /** The little that differs between a process and a container. A later life finds the state that the last one left. */
 export interface Runner extends AsyncDisposable {
   begin(): Promise<Life>;
+}
+
+/** What to add to the `inherited` environment. */
+export function envOf({ env, envPrefixes = {} }: Launch, inherited: NodeJS.Dict<string>): Record<string, string> {
+  const prefixed = Object.entries(envPrefixes).map(([name, prefix]) => [
+    name,
+    `${prefix} ${env?.[name] ?? inherited[name] ?? ""}`.trim(),
+  ]);
+  return { ...env, ...Object.fromEntries(prefixed) };
+}
+
+/** For a variable that a JVM takes options from. It has quotes, but no escapes. */
+export function quoteOptions(options: string[]): string {
+  return options.map((option) => `"${option.replaceAll('"', `"'"'"`)}"`).join(" ");
 }

@@ -8,7 +8,7 @@ import type { RunValues } from "../scenario/templates.js";
 import { fetchImage, javaIn } from "./image.js";
 import { resolveJars, type Startup } from "./jars.js";
 import { findJava } from "./java.js";
-import type { Container, Launch } from "./launch.js";
+import { type Container, type Launch, quoteOptions } from "./launch.js";
 import { Renderer } from "./render.js";
 import { runToEnd } from "./service.js";
 import { ServiceLog } from "./service-log.js";
@@ -161,8 +161,7 @@ export async function runWithin(limitMs: number, launch: Launch, signal: AbortSi
   });
 }
 
-/** The one way to reach a JVM through someone else's start script. It has quotes, but no escapes. */
+/** The one way to reach a JVM through someone else's start script. */
 function toolOptions(options: string[]): string {
-  const quoted = options.map((option) => `"${option.replaceAll('"', `"'"'"`)}"`);
-  return [process.env.JAVA_TOOL_OPTIONS ?? "", ...quoted].join(" ").trim();
+  return [process.env.JAVA_TOOL_OPTIONS ?? "", quoteOptions(options)].join(" ").trim();
 }

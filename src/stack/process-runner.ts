@@ -2,7 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import { codeOf, Failure, messageOf } from "../failure/failure.js";
-import type { Exit, Launch, Life, Runner } from "./launch.js";
+import { ProcessTree } from "../probes/process-tree.js";
+import { type Exit, envOf, type Launch, type Life, type Runner } from "./launch.js";
 import { onHarnessDeath } from "./watchdog.js";
 
 export function processRunner(launch: Launch): Runner {
@@ -10,12 +11,13 @@ export function processRunner(launch: Launch): Runner {
 }
 
 /** In a process group of its own: its children die with it, and a Ctrl-C reaches only the harness. */
-async function spawnGroup({ command, cwd, env, logPath, ifMissing }: Launch): Promise<Life> {
+async function spawnGroup(launch: Launch): Promise<Life> {
+  const { command, cwd, logPath, ifMissing } = launch;
   const [program = "", ...args] = command;
   const output = openSync(logPath, "a");
   const child = spawn(program, args, {
     cwd,
-    env: { ...process.env, ...env },
+    env: { ...process.env, ...envOf(launch, process.env) },
     detached: true,
     stdio: ["ignore", output, output],
   });
@@ -43,5 +45,6 @@ async function spawnGroup({ command, cwd, env, logPath, ifMissing }: Launch): Pr
     watchdog[Symbol.dispose]();
     return { code, description: signal ? `was ended by ${signal}` : `exited with code ${code}` };
   });
-  return { exited, send };
+  const tree = new ProcessTree(pid);
+  return { exited, send, usage: () => tree.usage(), java: () => tree.java() };
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../failure/failure.js";
+import type { Usage } from "../probes/usage.js";
 import type { Exit, Launch, Life, Runner } from "./launch.js";
 import { processRunner } from "./process-runner.js";
 import { ServiceLog } from "./service-log.js";
@@ -12,6 +13,8 @@ export class Service implements AsyncDisposable {
   private state: "running" | "paused" | "stopped" = "stopped";
   private readonly crashListeners: ((exit: Exit) => void)[] = [];
   private crash: Exit | undefined;
+  private cpuSeconds = 0;
+  private earlierCpuSeconds = 0;
 
   constructor(
     private readonly runner: Runner,
@@ -34,12 +37,28 @@ export class Service implements AsyncDisposable {
   async start(): Promise<void> {
     const life = await this.runner.begin();
     this.life = life;
+    this.earlierCpuSeconds = this.cpuSeconds;
     this.state = "running";
     void life.exited.then((exit) => {
       if (this.life !== life || this.state === "stopped") return;
       this.crash = exit;
       for (const listener of this.crashListeners) listener(exit);
     });
+  }
+
+  /** CPU runs on from one life to the next, so that a restart costs what it cost. */
+  async usage(): Promise<Usage> {
+    const { life, earlierCpuSeconds } = this;
+    const usage = await (async () => life.usage())().catch((error: unknown) => {
+      if (this.state !== "stopped" || this.cpuSeconds === 0) throw error;
+      return { cpuSeconds: 0, memoryBytes: 0 };
+    });
+    this.cpuSeconds = Math.max(this.cpuSeconds, earlierCpuSeconds + usage.cpuSeconds);
+    return { ...usage, cpuSeconds: this.cpuSeconds };
+  }
+
+  java(): string | undefined {
+    return this.life.java();
   }
 
   async pause(): Promise<void> {

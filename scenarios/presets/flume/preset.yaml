@@ -46,6 +46,7 @@ refusals:
   - Failed to (load configuration|start agent)
   - A fatal error occurred
   - OutOfMemoryError
+inputThreads: ^PollableSourceRunner
 # Taildir reads the end of a file that was renamed away only when it closes it as idle, after about 130 s.
 lateAfterRotation: 150s
 # Its state is scratch, and a clean stop takes 5 s.

@@ -26,4 +26,5 @@ refusals:
   - Task threw an uncaught and unrecoverable exception
   - Failed to (start task|create connector)
   - OutOfMemoryError
+inputThreads: ^task-thread-
 stopGrace: 0s
