@@ -48,7 +48,8 @@ export async function checkPlan(given: Plan, options: Startup): Promise<Checkup>
   }
   const verdict = steps.every(({ status }) => status === "ok") ? "pass" : "fail";
   while (steps.length < STEPS.length) report("not tried", "");
-  return { scenario: given.name, verdict, steps, otherTraffic };
+  const findings = secrets.mask(given.pipeline.flatMap((spec) => spec.findings ?? []));
+  return { scenario: given.name, verdict, steps, findings, otherTraffic };
 }
 
 function describeLoad({ workload }: Plan): string {

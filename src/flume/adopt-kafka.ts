@@ -1,7 +1,9 @@
 import type { Adoption, Bench } from "./adoption.js";
 import { type Component, words } from "./agent.js";
+import { ROLES } from "./client-keys.js";
 import { SECURITY_PROPERTY } from "./client-security.js";
 import { mayCarryHeader } from "./events.js";
+import { brokersOf, topicsOf } from "./kafka-ends.js";
 import { typeOf } from "./types.js";
 
 const MEASURED = "{{topic}}";
@@ -15,8 +17,6 @@ const REMOVED = new RegExp(
   String.raw`^zookeeperConnect$|${CLIENT}(${SECURITY_PROPERTY.source}|(transactional\.id|bootstrap\.servers)$)`,
 );
 const REACHES_OUT = new RegExp(String.raw`${CLIENT}(interceptor\.classes|metric\.reporters|.*\.(url|servers))$`);
-
-const ROLES = { sources: ["consumer"], channels: ["producer", "consumer"], sinks: ["producer"] };
 
 /** A Kafka source, channel or sink, as its config had it. */
 interface Client {
@@ -33,16 +33,10 @@ function clientsOf(adoption: Adoption, tier: number): Client[] {
   return (["sources", "channels", "sinks"] as const).flatMap((kind) =>
     adoption.all(kind, "kafka").map((component): Client => {
       const { name } = component;
-      const known = { adoption, tier, component, brokers: component.get("kafka.bootstrap.servers", "brokerList") };
-      if (kind === "sources") {
-        const topics = component.get("kafka.topics.regex", "kafka.topics", "topic") ?? "";
-        return { ...known, topics: topics.split(/\s*,\s*/), reads: true, writes: false };
-      }
-      const topic = component.get("kafka.topic", "topic");
-      if (kind === "sinks") return { ...known, topics: [topic ?? "default-flume-topic"], reads: false, writes: true };
+      const known = { adoption, tier, component, brokers: brokersOf(component), topics: topicsOf(component) };
+      if (kind !== "channels") return { ...known, reads: kind === "sources", writes: kind === "sinks" };
       return {
         ...known,
-        topics: [topic ?? "flume-channel"],
         reads: adoption.all("sinks").some((sink) => sink.get("channel") === name),
         writes: adoption.all("sources").some((source) => words(source.get("channels")).includes(name)),
       };
@@ -80,7 +74,7 @@ export function adoptKafka(adoptions: Adoption[], bench: Bench): void {
     component.remove(REMOVED);
     const [reaching] = component.keys(REACHES_OUT);
     if (reaching) adoption.refuse(component, `sets ${reaching}, which can reach servers other than the brokers.`);
-    for (const role of ROLES[component.kind as keyof typeof ROLES]) {
+    for (const role of ROLES[component.kind]!) {
       adoption.clients.push(`${component.agent.name}.${component.id}.kafka.${role}.`);
     }
     if (client.reads) adoptConsumer(client, topics, bench);

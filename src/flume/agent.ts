@@ -30,6 +30,10 @@ export function propertyLine(key: string, value: string): string {
   return asciiOnly(stringify([[key, value]], { lineWidth: null }));
 }
 
+export function pairsIn({ text }: ConfigFile): Required<Pair>[] {
+  return parseLines(text, true).filter((node): node is Required<Pair> => node.type === "PAIR");
+}
+
 export function words(value: string | undefined): string[] {
   return value?.split(/\s+/).filter(Boolean) ?? [];
 }
@@ -48,8 +52,7 @@ export class Agent {
     wanted?: string,
   ) {
     this.name = chooseAgent(file, wanted);
-    const pairs = parseLines(file.text, true).filter((node): node is Required<Pair> => node.type === "PAIR");
-    this.entries = pairs.flatMap(({ key: written, value, range }) => {
+    this.entries = pairsIn(file).flatMap(({ key: written, value, range }) => {
       const [, agent, key] = AGENT_KEY.exec(written.trim()) ?? [];
       if (!agent || !key) return [];
       // Flume trims a component's name too.
@@ -146,6 +149,17 @@ export class Component {
 
   get isListed(): boolean {
     return words(this.agent.get(this.kind)).includes(this.name);
+  }
+
+  /** The channels that a source fills, or the one that a sink drains. */
+  get channels(): Component[] {
+    const names = words(this.get(this.kind === "sources" ? "channels" : "channel"));
+    return this.agent.components.filter(({ kind, name }) => kind === "channels" && names.includes(name));
+  }
+
+  /** One of its keys as the file has it. */
+  fullKey(key: string): string {
+    return `${this.agent.name}.${this.id}.${key}`;
   }
 
   /** Fit for a folder, a topic or a placeholder. */

@@ -4,13 +4,18 @@ import { typeOf } from "./types.js";
 
 /** An interceptor or a selector. `type` is absent for a plugin. */
 interface Step {
+  kind: "interceptors" | "selectors";
   id: string;
+  /** What its keys start with, among the source's. */
+  prefix: string;
   type?: string;
 }
 
-function stepsOf(source: Component): Step[] {
-  const step = (kind: "interceptors" | "selectors", key: string, fallback = ""): Step => ({
+export function stepsOf(source: Component): Step[] {
+  const step = (kind: Step["kind"], key: string, fallback = ""): Step => ({
+    kind,
     id: `${source.id}.${key}`,
+    prefix: `${key}.`,
     type: typeOf(kind, source.get(`${key}.type`) ?? fallback),
   });
   return [

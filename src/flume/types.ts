@@ -74,6 +74,11 @@ const SHIPPED = {
     MULTIPLEXING: "channel.MultiplexingChannelSelector",
     LOAD_BALANCING: "channel.LoadBalancingChannelSelector",
   },
+  processors: {
+    DEFAULT: "sink.DefaultSinkProcessor",
+    FAILOVER: "sink.FailoverSinkProcessor",
+    LOAD_BALANCE: "sink.LoadBalancingSinkProcessor",
+  },
 };
 
 /** The lower-case name of a shipped type, given its short name in any case, or its class. */

@@ -4,7 +4,9 @@ import { suggest } from "../failure/nearest.js";
 import { adopt, describeAdoption } from "../flume/adopt.js";
 import { Adoption, type Bench, type Refusal } from "../flume/adoption.js";
 import { Agent } from "../flume/agent.js";
+import { checkAgent } from "../flume/check.js";
 import { checkDefaultArguments, readInstallation } from "../flume/installation.js";
+import { releaseOf } from "../flume/release.js";
 import type { Context, Draft } from "./compile-process.js";
 import { asList } from "./fields.js";
 import { fill } from "./templates.js";
@@ -28,12 +30,14 @@ export function openFlume(draft: Draft, context: Context): boolean {
     }
     return asList(entry[key]).filter((id) => ids.includes(id));
   };
-  draft.adoption = new Adoption(agent, { allow: chosen("allow", /./), drop: chosen("drop", /^(sources|sinks)\./) });
-  spec.command = spec.command.map((word) => fill(word, { agent: agent.name }));
-  spec.configs[0] = { name: config!.name, text: agent.text() };
   source.attempt([...path, entry.home ? "home" : "use"], () =>
     entry.home && !entry.image ? useInstallation(draft, context) : checkDefaultArguments([]),
   );
+  // Before adoption, so that the keys are those of the user's file.
+  spec.findings = checkAgent(agent, releaseOf(spec.version, !entry.home && !entry.image));
+  draft.adoption = new Adoption(agent, { allow: chosen("allow", /./), drop: chosen("drop", /^(sources|sinks)\./) });
+  spec.command = spec.command.map((word) => fill(word, { agent: agent.name }));
+  spec.configs[0] = { name: config!.name, text: agent.text() };
   return true;
 }
 
