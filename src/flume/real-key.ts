@@ -7,6 +7,7 @@ const PREFIX = /^((kafka|producer|consumer|hdfs|sink|processor)\.)+/i;
 
 const stemOf = (key: string): string => key.replace(PREFIX, "");
 const lettersOf = (key: string): string => key.toLowerCase().replace(/[^a-z\d]/g, "");
+const stemLetters = (key: string): string => lettersOf(stemOf(key));
 
 /** The name that was most likely meant by a misspelt one. */
 export function nearestTo(
@@ -30,20 +31,15 @@ export function realKey(key: string, type: string, vocabulary: Vocabulary): stri
     new Map(Object.entries(MEANT[type] ?? {})).get(stem) ??
     whole.find((entry) => stemOf(entry) === stem) ??
     underWildcard(key, usable) ??
-    nearestTo(key, whole, (name) => lettersOf(stemOf(name)));
+    nearestTo(key, whole, stemLetters);
   const successor = found && !found.includes(".") ? GIVES_WAY_TO[type]?.[found] : undefined;
   return successor && entryFor(vocabulary, successor) ? successor : found;
 }
 
 /** `fileGroups.f1` is meant for `filegroups.*`, and `kafka.sasl.mechanism` for `kafka.producer.sasl.*`. */
 function underWildcard(key: string, entries: string[]): string | undefined {
-  const steps = stemOf(key).split(".");
-  const isOpen = (entry: string): boolean => entry.endsWith(".*");
-  for (const head of entries.filter(isOpen).map((entry) => entry.slice(0, -2))) {
-    const length = stemOf(head).split(".").length;
-    if (steps.length > length && nearestTo(steps.slice(0, length).join("."), [stemOf(head)])) {
-      return [head, ...steps.slice(length)].join(".");
-    }
-  }
-  return undefined;
+  const [first = "", ...rest] = stemOf(key).split(".");
+  const heads = entries.filter((entry) => /^[^.]+\.\*$/.test(stemOf(entry))).map((entry) => entry.slice(0, -2));
+  const head = rest.length > 0 ? nearestTo(first, heads, stemLetters) : undefined;
+  return head && [head, ...rest].join(".");
 }
