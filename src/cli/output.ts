@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, extname } from "node:path";
+import { pathToFileURL } from "node:url";
 import { Failure, messageOf } from "../failure/failure.js";
 import type { Ledger } from "../ledger/references.js";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "../report/formats.js";
@@ -14,6 +15,7 @@ export interface Outputs {
 }
 
 const PLAIN = { columns: 120, colour: false };
+const DEFAULT_PAGE = "tailmark-report.html";
 
 export function say(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
@@ -28,7 +30,9 @@ export function outputsOf({ format, json, out = [] }: OutputFlags): Outputs {
   if (json && format && format !== "json" && out.length === 0) {
     throw new Failure("usage", `--json and --format ${format} both want stdout. Add --out FILE for the ${format}.`);
   }
-  const files = out.map((path) => {
+  // A page is of no use on a terminal.
+  const paths = format === "html" && out.length === 0 && process.stdout.isTTY ? [DEFAULT_PAGE] : out;
+  const files = paths.map((path) => {
     const chosen =
       format ?? FORMAT_NAMES.find((name) => FORMATS[name].extensions.includes(extname(path).toLowerCase()));
     if (!chosen)
@@ -61,11 +65,18 @@ export async function writeFiles(subject: Subject, { files }: Outputs): Promise<
     } catch (error) {
       throw new Failure("broken", `Cannot write ${path}: ${messageOf(error)}`);
     }
-    say(`Wrote ${path}`);
+    say(`Wrote ${path}${format === "html" ? `. Open ${pathToFileURL(path)}` : ""}`);
   }
 }
 
 export async function deliver(subject: Subject, outputs: Outputs): Promise<void> {
   await print(subject, outputs.stdout, process.stdout);
   await writeFiles(subject, outputs);
+}
+
+/** How to get the page of a stored run, as a command that can be pasted. */
+export function pageHint(folder: string): string {
+  const path = folder.startsWith("-") ? `./${folder}` : folder;
+  const word = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  return `Charts for a browser: tailmark report ${word} --format html --out ${DEFAULT_PAGE}`;
 }

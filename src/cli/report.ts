@@ -22,6 +22,7 @@ ${RUN_NAMES}
 
 Examples:
   tailmark report
+  tailmark report latest --out report.html
   tailmark report latest --format hlog --out latest.hlog
   tailmark report --compare main latest --format markdown
   tailmark report --history checkout-logs --out ledger.csv`,

@@ -12,7 +12,7 @@ import { loadPlan } from "../scenario/compile.js";
 import type { Plan } from "../scenario/plan.js";
 import { interruptSignal } from "./interrupt.js";
 import { LiveOutput } from "./live-output.js";
-import { ledgerOf, outputsOf, print, writeFiles } from "./output.js";
+import { ledgerOf, outputsOf, pageHint, print, writeFiles } from "./output.js";
 import { COMPARISON_EXITS, rulesOf } from "./rules.js";
 import type { RunFlags } from "./run.js";
 
@@ -56,7 +56,7 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
   const forPeople = outputs.stdout === "terminal" ? process.stdout : process.stderr;
   forPeople.write("\n");
   await print(subject, "terminal", forPeople);
-  forPeople.write(`\nStored in ${folder}\n`);
+  forPeople.write(`\nStored in ${folder}\n${pageHint(folder)}\n`);
   if (forPeople !== process.stdout) await print(subject, outputs.stdout, process.stdout);
   await writeFiles(subject, outputs);
 

@@ -20,6 +20,8 @@ export interface Series {
   marks: number[];
   /** What the first and the last value belong to. */
   ends: [string, string];
+  /** What each belongs to. */
+  names?: string[];
 }
 
 export interface Axis {
@@ -39,6 +41,8 @@ export interface Point {
   y: number | null;
   /** Written beside the point. */
   label?: string;
+  /** What to call its x under the pointer, in place of the number. */
+  at?: string;
   tone?: Tone;
   /** Drawn as whiskers. */
   xInterval?: [low: number, high: number];
@@ -100,7 +104,15 @@ export interface Bars {
 }
 
 /** Only HTML draws these. The other formats skip them, so figures that matter belong in a table too. */
-export type Picture = Plot | Heatmap | Bars;
+export type Picture =
+  | Plot
+  | Heatmap
+  | Bars
+  /** The few figures that a reader came for. */
+  | { kind: "tiles"; tiles: { label: string; value: string; unit?: string; tone?: Tone }[] }
+  | { kind: "file"; title: string; text: string }
+  /** Holds the blocks up to the next section or heading. A folded one opens on a click, and in print. */
+  | { kind: "section"; text: string; folded?: boolean };
 
 /** Ranked. HTML puts them under the verdict. */
 export interface Findings {
@@ -122,6 +134,20 @@ export type Prose =
 
 export type Block = Prose | Picture;
 
+const PICTURES: Record<Picture["kind"], true> = {
+  plot: true,
+  heatmap: true,
+  bars: true,
+  tiles: true,
+  file: true,
+  section: true,
+};
+
 export function isProse(block: Block): block is Prose {
-  return block.kind !== "plot" && block.kind !== "heatmap" && block.kind !== "bars";
+  return !(block.kind in PICTURES);
+}
+
+/** Nothing, if it would be empty. */
+export function section(text: string, blocks: Block[], folded = false): Block[] {
+  return blocks.length > 0 ? [{ kind: "section", text, folded }, ...blocks] : [];
 }

@@ -25,6 +25,11 @@ export const FORMATS = {
     extensions: [".md", ".markdown"],
     render: async (subject) => (await import("./markdown.js")).renderMarkdown((await subjects()).documentOf(subject)),
   },
+  html: {
+    extensions: [".html", ".htm"],
+    render: async (subject) =>
+      (await import("./html/page.js")).renderHtml((await import("./illustrated.js")).illustrated(subject)),
+  },
   junit: { extensions: [".xml"], render: async (subject) => (await import("./junit.js")).renderJunit(subject) },
   hlog: { extensions: [".hlog"], render: async (subject) => (await import("./hlog.js")).renderHlog(subject.details) },
 } satisfies Record<string, Format>;

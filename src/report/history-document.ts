@@ -74,6 +74,7 @@ function trendBlocks(trend: Trend, hasSiblings: boolean): Block[] {
       values,
       marks: own.map(({ run }) => runs.indexOf(run)),
       ends: [runs[0]!, runs.at(-1)!],
+      names: runs,
     };
   });
   const blocks = [...(runs.length > 1 ? charts : []), ...shifts.flatMap(shiftBlocks), ...drifts.map(driftBlock)];
