@@ -12,6 +12,11 @@ export interface OutputFlags extends LedgerFlags {
   out?: string[];
 }
 
+export interface ScenarioFlags {
+  set: string[];
+  label: string[];
+}
+
 export interface RuleFlags {
   gate: string;
   minEffect: string;
@@ -29,6 +34,19 @@ export const RULES_HEADING = "What counts as a change:";
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** The first flag of a group that the user gave. One that is silently unused would look as if it had worked. */
+export function givenUnder(command: Command, heading: string): string | undefined {
+  return command.options.find(
+    (option) => option.helpGroupHeading === heading && command.getOptionValueSource(option.attributeName()) === "cli",
+  )?.long;
+}
+
+export function withScenario(command: Command): Command {
+  return command
+    .option("--set <key=value>", "change a key of the scenario; may be repeated", collect, [])
+    .option("--label <name=value>", "add a note for the ledger; may be repeated", collect, []);
 }
 
 export function withLedger(command: Command): Command {

@@ -18,7 +18,7 @@ export class LiveOutput {
 
   progress(progress: Progress): void {
     const line = progressLine(progress);
-    const now = { stage: `${progress.repeat} ${progress.phase}`, atMs: performance.now() };
+    const now = { stage: `${progress.title} ${progress.repeat} ${progress.phase}`, atMs: performance.now() };
     if (this.redraw) this.redraw(printable(line));
     else if (now.stage !== this.last.stage || now.atMs - this.last.atMs >= PLAIN_EVERY_MS) {
       this.last = now;

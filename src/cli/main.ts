@@ -3,12 +3,14 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { EXIT, Failure } from "../failure/failure.js";
 import { baselineCommand } from "./baseline.js";
+import { capacityCommand } from "./capacity.js";
 import { checkCommand } from "./check.js";
 import { compareCommand } from "./compare.js";
 import { historyCommand } from "./history.js";
 import { initCommand } from "./init.js";
 import { reportCommand } from "./report.js";
 import { runCommand } from "./run.js";
+import { sweepCommand } from "./sweep.js";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
 
@@ -26,6 +28,8 @@ Examples:
   tailmark run checkout.yaml --repeat 5
   tailmark baseline set main latest
   tailmark run checkout.yaml --repeat 5 --baseline main
+  tailmark sweep checkout.yaml --vary pipeline.version=1.10.1,1.11.0
+  tailmark capacity checkout.yaml
 
 Exit codes: 0 pass, 1 fail, 2 bad usage or scenario, 3 inconclusive,
 4 something would not start or broke, 130 interrupted.`,
@@ -33,6 +37,8 @@ Exit codes: 0 pass, 1 fail, 2 bad usage or scenario, 3 inconclusive,
 initCommand(program);
 checkCommand(program);
 runCommand(program);
+sweepCommand(program);
+capacityCommand(program);
 baselineCommand(program);
 compareCommand(program);
 historyCommand(program);

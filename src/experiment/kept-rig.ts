@@ -6,10 +6,14 @@ import { BUNDLED_DIR } from "../scenario/bundled.js";
 import { loadPlan } from "../scenario/compile.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Startup } from "../stack/jars.js";
-import { type FinishedRun, type RunOptions, runPlan } from "./run.js";
+import { type FinishedRun, maskedFailure, type RunOptions, runPlan } from "./run.js";
+import { secretsOf } from "./secrets.js";
 
 /** About a thousand requests a second, for long enough that the broker has compiled its hot paths. */
 const WARMING = "load.phases=[{ rate: 10000, duration: 6s }]";
+
+/** For estimates: a drain, a new topic and a pipeline's start. */
+export const BETWEEN_RUNS_MS = 4000;
 
 /**
  * Runs plan after plan on one broker, so that only the topic and the pipeline are renewed. Where the plans need
@@ -26,7 +30,9 @@ export class KeptRig implements AsyncDisposable {
   async run(plan: Plan, options: RunOptions): Promise<FinishedRun> {
     if (this.rig?.broken.aborted) await this[Symbol.asyncDispose]();
     if (this.isKept && !this.rig) {
-      this.rig = await startRig(plan, options);
+      this.rig = await startRig(plan, options).catch((error: unknown) => {
+        throw maskedFailure(error, secretsOf(plan));
+      });
       await warm(this.rig, options);
     }
     const run = await runPlan(plan, { ...options, rig: this.rig });

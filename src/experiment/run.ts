@@ -3,6 +3,7 @@ import { formatAddress } from "../kafka/link.js";
 import { RunWriter } from "../ledger/run-writer.js";
 import { checkFilter } from "../load/content.js";
 import type { Ending, StoredRun } from "../record/run-record.js";
+import type { Secrets } from "../record/secrets.js";
 import { formatBytes, plural } from "../record/units.js";
 import type { Progress } from "../report/progress.js";
 import { checkDiskSpace, loadSize } from "../run/disk.js";
@@ -63,13 +64,15 @@ export async function runPlan(given: Plan, options: RunOptions): Promise<Finishe
       if (result.record.stoppedEarly) break;
     }
   } catch (error) {
-    if (recorder.repeats.length === 0) {
-      throw error instanceof Failure ? new Failure(error.kind, secrets.mask(error.message)) : error;
-    }
+    if (recorder.repeats.length === 0) throw maskedFailure(error, secrets);
     cutShort ??= endingOf(error);
   }
   writer.releaseReserve();
   return { ...(await recorder.save(undefined, cutShort)), folder: writer.folder, cutShort };
+}
+
+export function maskedFailure(error: unknown, secrets: Secrets): unknown {
+  return error instanceof Failure ? new Failure(error.kind, secrets.mask(error.message)) : error;
 }
 
 function announcement({ workload, repeat }: Plan, topic: string, brokers: string[]): string {

@@ -8,6 +8,7 @@ import { baselineNames, readBaseline, runsOf } from "./baselines.js";
 import { type Ledger, select, sideOf } from "./references.js";
 import { placesIn, readableRuns, readRun, scenariosIn } from "./runs.js";
 import { orSkip } from "./stored-json.js";
+import { SWEEP_LABELS } from "./sweeps.js";
 
 /** A run must meet every condition that is given. */
 export interface RunFilter {
@@ -43,7 +44,9 @@ export function readHistory(ledger: Ledger, query: HistoryQuery): History & { fo
     const run = summarise(record);
     if (!matches(run, query)) continue;
     folders.set(run, folder);
-    if (!unfitness(record)) trends.add(record, run);
+    // A sweep's variants would read as shifts, unless one of them is what was asked for.
+    const isStray = SWEEP_LABELS.sweep in run.labels && !query.labels?.some(([name]) => name === SWEEP_LABELS.variant);
+    if (!isStray && !unfitness(record)) trends.add(record, run);
     if (folders.size === query.last) break;
   }
   const runs = [...folders.keys()]

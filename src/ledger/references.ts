@@ -6,7 +6,8 @@ import { suggest } from "../failure/nearest.js";
 import type { RunRecord } from "../record/run-record.js";
 import { baselineNames, readBaseline, runsOf } from "./baselines.js";
 import { RUN_FILES } from "./layout.js";
-import { hasRecord, type LedgerRun, placesIn, type RunPlace, readableRuns, readRun } from "./runs.js";
+import { hasRecord, isNameOf, type LedgerRun, placesIn, type RunPlace, readableRuns, readRun } from "./runs.js";
+import { variantRuns } from "./sweeps.js";
 
 export interface Ledger {
   dir: string;
@@ -26,7 +27,7 @@ const CANDIDATES_SHOWN = 5;
 /** How far back a comparison looks for runs that can lend their spread. */
 const HISTORY_REACH = 100;
 
-/** Takes a baseline, `[scenario/]latest[~N]`, an id, its start, its last part or a run's folder; or several, with commas. */
+/** Takes a baseline, `[scenario/]latest[~N]`, `sweep:variant`, an id or part of one, or a folder; or several, with commas. */
 export function select(ledger: Ledger, reference: string): Selection {
   const parts = existsSync(reference) ? [reference] : reference.split(",");
   const selections = parts.map((part) => selectOne(ledger, part.trim()));
@@ -55,6 +56,8 @@ export function recentRuns({ dir, warn }: Ledger, sides: Side[]): RunRecord[] {
 function selectOne({ dir, warn }: Ledger, reference: string): Selection {
   const baseline = readBaseline(dir, reference);
   if (baseline) return { name: reference, runs: runsOf(dir, baseline, warn) };
+  const variant = hasRecord(reference) ? undefined : variantRuns(dir, reference, warn);
+  if (variant) return { name: reference, runs: variant };
   const run = readRun(folderOf(dir, reference));
   return { name: run.record.id, runs: [run] };
 }
@@ -66,9 +69,7 @@ function folderOf(dir: string, reference: string): string {
   const latest = LATEST.exec(reference);
   if (latest) return latestFolder(dir, latest[1], Number(latest[2] ?? 0));
 
-  const matches = placesIn(dir).filter(
-    ({ id, folder }) => (id.startsWith(reference) || id.endsWith(`-${reference}`)) && hasRecord(folder),
-  );
+  const matches = placesIn(dir).filter(({ id, folder }) => isNameOf(id, reference) && hasRecord(folder));
   const match = matches.length === 1 ? matches[0] : matches.find(({ id }) => id === reference);
   if (match) return match.folder;
   if (matches.length > 1) {

@@ -20,6 +20,12 @@ import { IGNORE_RULES, RUN_FILES } from "./layout.js";
 /** Held back until the last write, so that a run that fills the disk can still be stored. */
 const RESERVE_BYTES = 4_000_000;
 
+/** Ids sort by time, and the random part keeps two machines or branches from ever choosing the same one. */
+export function newId(startedAt: Date): string {
+  const time = startedAt.toISOString().replace(/[-:]/g, "").replace("T", "-").slice(0, 15);
+  return `${time}-${randomBytes(3).toString("hex")}`;
+}
+
 /** One run's folder, while the run goes on. Each file appears whole or not at all, and the record comes last. */
 export class RunWriter implements Disposable {
   readonly id: string;
@@ -30,9 +36,7 @@ export class RunWriter implements Disposable {
   private reserve: number | undefined;
 
   constructor(resultsDir: string, scenario: string, startedAt: Date) {
-    // Ids sort by time, and the random part keeps two machines or branches from ever choosing the same one.
-    const time = startedAt.toISOString().replace(/[-:]/g, "").replace("T", "-").slice(0, 15);
-    this.id = `${time}-${randomBytes(3).toString("hex")}`;
+    this.id = newId(startedAt);
     this.folder = join(resultsDir, scenario, this.id);
     try {
       mkdirSync(this.folder, { recursive: true });

@@ -3,7 +3,7 @@ import { join, sep } from "node:path";
 import { codeOf, Failure, messageOf } from "../failure/failure.js";
 import { FORMAT_VERSION, type RunHistograms, type RunRecord } from "../record/run-record.js";
 import type { TimelineEntry } from "../record/timeline.js";
-import { BASELINES_FOLDER, RUN_FILES } from "./layout.js";
+import { BASELINES_FOLDER, RUN_FILES, SWEEPS_FOLDER } from "./layout.js";
 import { histogramsSchema, recordSchema, timelineEntrySchema } from "./run-schema.js";
 import { orSkip, parseStored, readStored, readStoredText } from "./stored-json.js";
 
@@ -37,7 +37,7 @@ export function foldersIn(folder: string): string[] {
 }
 
 export function scenariosIn(resultsDir: string): string[] {
-  return foldersIn(resultsDir).filter((name) => name !== BASELINES_FOLDER);
+  return foldersIn(resultsDir).filter((name) => name !== BASELINES_FOLDER && name !== SWEEPS_FOLDER);
 }
 
 /** Oldest first. A name is only ever matched against those that are there, so it cannot lead out of the ledger. */
@@ -49,6 +49,10 @@ export function placesIn(resultsDir: string, onlyScenario?: string): RunPlace[] 
       return foldersIn(parent).map((id) => ({ scenario, id, folder: parent + sep + id }));
     })
     .sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id));
+}
+
+export function isNameOf(id: string, reference: string): boolean {
+  return id.startsWith(reference) || id.endsWith(`-${reference}`);
 }
 
 /** A folder without one is a run that has only just started, or that died before it measured anything. */

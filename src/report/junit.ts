@@ -1,4 +1,5 @@
 import { type Comparison, describeFigure } from "../analysis/comparison.js";
+import type { Sweep } from "../analysis/sweep.js";
 import type { RunRecord } from "../record/run-record.js";
 import type { RunSummary } from "../record/run-summary.js";
 import type { Subject } from "./subject.js";
@@ -16,16 +17,23 @@ interface Suite {
 }
 
 /** Inconclusive is an error, since CI shows a skipped test as green. */
-const PROBLEMS: Record<string, "failure" | "error"> = { fail: "failure", regression: "failure", inconclusive: "error" };
+const PROBLEMS: Record<string, "failure" | "error"> = {
+  fail: "failure",
+  regression: "failure",
+  inconclusive: "error",
+  broken: "error",
+};
 
 export function renderJunit(subject: Subject): string {
   const suites =
     subject.kind === "history"
       ? subject.history.runs.map(runSuite)
-      : [
-          ...(subject.kind === "runs" ? subject.runs.map(runSuite) : []),
-          ...(subject.comparison ? comparisonSuites(subject.comparison) : []),
-        ];
+      : subject.kind === "runs" && subject.sweep
+        ? sweepSuites(subject.sweep)
+        : [
+            ...(subject.kind === "runs" ? subject.runs.map(runSuite) : []),
+            ...(subject.comparison ? comparisonSuites(subject.comparison) : []),
+          ];
   const all = { name: "tailmark", ...countsOf(suites.flatMap(({ cases }) => cases)) };
   return ['<?xml version="1.0" encoding="UTF-8"?>', ...element("testsuites", all, suites.flatMap(suiteLines)), ""].join(
     "\n",
@@ -42,6 +50,18 @@ function runSuite(run: RunRecord | RunSummary): Suite {
       ...thresholds.map(({ text, verdict, actual }) => ({ name: text, verdict, details: [`Measured ${actual}.`] })),
     ],
   };
+}
+
+function sweepSuites({ id, scenario, verdict, reasons, variants, comparison, capacityComparison }: Sweep): Suite[] {
+  const judged = comparison ? variants.slice(1) : variants;
+  const cases = [
+    { name: "sweep", verdict, details: reasons },
+    ...judged.map(({ name, verdict, reasons }) => ({ name, verdict, details: reasons })),
+  ];
+  return [
+    { name: `${scenario} ${id}`, properties: {}, cases },
+    ...[comparison, capacityComparison].flatMap((each) => (each ? comparisonSuites(each) : [])),
+  ];
 }
 
 function comparisonSuites({ scenario, base, candidates }: Comparison): Suite[] {

@@ -17,6 +17,8 @@ export interface LiveFigures {
 
 /** Where a repeat stands. */
 export interface Progress {
+  /** Which of an experiment's runs this is. */
+  title?: string;
   /** Counted from 1. */
   repeat: number;
   repeats: number;
@@ -32,8 +34,10 @@ export interface Progress {
   figures(): LiveFigures;
 }
 
-export function progressLine({ repeat, repeats, phase, writtenPerSecond, p99Ms, inFlight, leftMs }: Progress): string {
+export function progressLine(progress: Progress): string {
+  const { title, repeat, repeats, phase, writtenPerSecond, p99Ms, inFlight, leftMs } = progress;
   return [
+    ...(title ? [title] : []),
     `${repeats > 1 ? `[${repeat}/${repeats}] ` : ""}${phase ?? "draining"}`,
     ...(phase === undefined ? [] : [`${formatCount(writtenPerSecond)} lines/s`]),
     `P99 ${formatMs(p99Ms)} ms`,

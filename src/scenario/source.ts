@@ -59,6 +59,12 @@ export class Source {
     return this.overrideAlong(path) !== undefined;
   }
 
+  /** In the file's own order. */
+  keysAt(path: Path): string[] {
+    const node = this.document.getIn(path);
+    return isMap(node) ? node.items.map(({ key }) => String(key)) : [];
+  }
+
   parse<T>(schema: z.ZodType<T>): T {
     const result = schema.safeParse(this.data);
     for (const { path, message, code } of result.error?.issues ?? []) {
