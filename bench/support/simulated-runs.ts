@@ -21,6 +21,9 @@ export interface Simulation {
   noise?: () => number;
   lost?: (phase: string, repeat: number) => number;
   config?: string;
+  /** CPU seconds for a million lines. Null, as by default, for a run from before there were probes. */
+  cpu?: number | null;
+  cpuNoise?: () => number;
 }
 
 const LINES = 10_000;
@@ -32,11 +35,13 @@ export function noiseOf(spread: number, seed: number): () => number {
 
 export function simulatedRun(simulation: Simulation = {}): RunRecord {
   const { hour = 0, repeats = 1, phases = ["steady"], level = 100, config = "linger.ms = 0\n" } = simulation;
-  const { noise = () => 1, p99Factor = () => 1, lost = () => 0 } = simulation;
+  const { noise = () => 1, p99Factor = () => 1, lost = () => 0, cpu = null, cpuNoise = noise } = simulation;
   const startedAt = new Date(Date.UTC(2027, 0, 1, hour)).toISOString();
   const measured = Array.from({ length: repeats }, (_, repeat) => {
-    const figures = (phase: string, missing: number): LoadFigures =>
-      figuresOf(latencyOf(level, noise, p99Factor(phase)), missing);
+    const figures = (phase: string, missing: number): LoadFigures => ({
+      ...figuresOf(latencyOf(level, noise, p99Factor(phase)), missing),
+      ...(cpu !== null && { probes: { cpuPerMillion: cpu * cpuNoise() } }),
+    });
     const each = ["warm-up", ...phases].map((name, index) => ({
       name,
       warmup: index === 0,
@@ -84,8 +89,8 @@ export function verdictShares(
   const noise = noiseOf(spread, 20270104);
   const counts = { regression: 0, improvement: 0, "no-change": 0, inconclusive: 0 };
   for (let trial = 0; trial < trials; trial++) {
-    const base = { name: "base", runs: [simulatedRun({ ...both, noise })] };
-    const candidate = { name: "candidate", runs: [simulatedRun({ ...both, ...change, noise, hour: 1 })] };
+    const base = { name: "base", runs: [simulatedRun({ cpu: 100, ...both, noise })] };
+    const candidate = { name: "candidate", runs: [simulatedRun({ cpu: 100, ...both, ...change, noise, hour: 1 })] };
     counts[compare(base, [candidate], DEFAULT_RULES).verdict]++;
   }
   return Object.fromEntries(

@@ -31,7 +31,10 @@ const LEAST_DF = 4;
 const LEAST_REPEATS = 3;
 const MOST_REPEATS = 1000;
 
-/** The spread assumed when none is known: well over a tuned pipeline's. The tail rests on few lines, so it moves most. */
+/**
+ * The spread assumed when none is known: well over a tuned pipeline's. The tail rests on few lines, so it moves
+ * most, and a probe's figure moves as much while a JVM is still compiling.
+ */
 export const BAND = { body: 0.15, tail: 0.25 } as const;
 
 /** For planning repeats before any spread has been seen: that of a tuned pipeline's P99. */
@@ -116,7 +119,7 @@ function uncertainty(
   const sd = Math.max(own.sd, all.sd, leastSd);
   if (all.df >= LEAST_DF) return { noise: all.df > own.df ? "history" : "repeats", error: errorOf(sd), df: all.df, sd };
   const level = scale.logarithmic ? 1 : Math.max(Math.abs(mean(base)), Math.abs(mean(candidate)));
-  const band = level * ((metric.quantile ?? 0) >= 0.99 ? BAND.tail : BAND.body);
+  const band = level * (metric.isProbe || (metric.quantile ?? 0) >= 0.99 ? BAND.tail : BAND.body);
   const error = errorOf(Math.max(band, sd));
   return { noise: "band", error, df: Number.POSITIVE_INFINITY, sd: Math.max(sd, USUAL_SPREAD * level) };
 }

@@ -1,10 +1,11 @@
 import { METRICS, type Metric, metricNamed } from "../record/metric.js";
 import type { RunRecord } from "../record/run-record.js";
 import type { Machine } from "../record/setup.js";
-import { formatMetric, formatPercent, formatShare, plural } from "../record/units.js";
+import { formatMetric, formatPercent, formatShare, plural, withUnit } from "../record/units.js";
 import { type Change, type ChangeVerdict, judgeChange, type Samples } from "./change.js";
 import { type Differences, describeChange, differences, hardwareDifferences, isSameSetup } from "./differences.js";
-import type { Rules } from "./rules.js";
+import { cpuNote, isExcused, probeMetricsIn } from "./probe-gate.js";
+import { CPU_PER_LINE, type Rules } from "./rules.js";
 import { figuresIn, isSameRun, requireWorkload, type Side, TOTAL, unfitness } from "./sides.js";
 import { mean, sum } from "./statistics.js";
 
@@ -73,7 +74,9 @@ export function compare(
   const measured = first.phases.filter(({ warmup }) => !warmup).length;
   const tests = cells.filter(
     (cell) =>
-      cell.gated && (measured > 1 || cell.phase !== TOTAL) && valuesOf(base.runs, cell).some((value) => value !== 0),
+      cell.gated &&
+      (measured > 1 || cell.phase !== TOTAL) &&
+      valuesOf(base.runs, cell).some((value) => (cell.metric.isProbe ? value !== null : value !== 0)),
   );
   const alpha = rules.falseAlarms / Math.max(1, tests.length * candidates.length);
   const isShort = [base, ...candidates].some((side) => summaryOf(side).repeats < 3);
@@ -109,10 +112,14 @@ function cellsOf(runs: RunRecord[], rules: Rules): Cell[] {
   // Latencies at two different rates say nothing.
   if (runs[0]!.capacity) return [{ phase: TOTAL, metric: metricNamed("capacity")!, gated: true }];
   const metrics = METRICS.filter(({ name }) => SHOWN.includes(name) || rules.gate.includes(name));
+  const isLone = runs[0]!.phases.filter(({ warmup }) => !warmup).length === 1;
+  // CPU per line is one test, of the total, so that it takes little of the latencies' budget.
+  const isGated = ({ name }: Metric, phase: string): boolean =>
+    name === "lost" || (rules.gate.includes(name) && (name !== CPU_PER_LINE || phase === TOTAL || isLone));
   const scopes = [...runs[0]!.phases, { name: TOTAL, warmup: false }];
   return scopes.flatMap(({ name: phase, warmup }) =>
-    metrics
-      .map((metric) => ({ phase, metric, gated: metric.name === "lost" || rules.gate.includes(metric.name) }))
+    [...metrics, ...probeMetricsIn(runs, phase, rules)]
+      .map((metric) => ({ phase, metric, gated: isGated(metric, phase) }))
       .filter((cell) =>
         warmup
           ? cell.metric.name === "lost" && valuesOf(runs, cell).some(Boolean)
@@ -154,6 +161,8 @@ function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, r
     return isItself ? { ...figure, interval: null, verdict: "no-change", repeatsNeeded: null } : figure;
   });
 
+  const excused = figures.filter((figure) => isExcused(figure, rules));
+  for (const figure of excused) figure.gated = false;
   const gated = figures.filter((figure) => figure.gated);
   const verdict = doubts.length > 0 && !gated.some(isRegression) ? "inconclusive" : worst(gated);
   const deciding = withoutEchoes(gated.filter((figure) => figure.verdict === verdict));
@@ -171,7 +180,11 @@ function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, r
   return {
     ...summaryOf(candidate),
     verdict,
-    reasons: [...explain(), ...doubts],
+    reasons: [
+      ...explain(),
+      ...doubts,
+      ...(verdict === "no-change" || verdict === "improvement" ? cpuNote(excused) : []),
+    ],
     repeatsNeeded,
     historyRuns: history.flat().length,
     changed: differences(before, after),
@@ -253,10 +266,12 @@ export function withoutEchoes(figures: ComparedFigure[]): ComparedFigure[] {
 
 export function describeFigure(figure: ComparedFigure): string {
   const { phase, base, candidate, interval } = figure;
-  const metric = METRICS.find(({ name }) => name === figure.metric)!;
+  const metric = metricNamed(figure.metric)!;
   const subject = phase === TOTAL ? metric.label : `${metric.label} in "${phase}"`;
-  if (base === null || candidate === null) return `${subject} cannot be compared: a repeat delivered no line.`;
-  const values = `${formatMetric(metric, base)} to ${formatMetric(metric, candidate)} ${metric.unit}`;
+  if (base === null || candidate === null) {
+    return `${subject} cannot be compared: ${metric.isProbe ? "it was not probed in every repeat" : "a repeat delivered no line"}.`;
+  }
+  const values = withUnit(`${formatMetric(metric, base)} to ${formatMetric(metric, candidate)}`, metric.unit);
   if (isNewLoss(figure)) return `New loss: ${subject} went from ${values} a repeat.`;
   if (!interval || base === 0) return `${subject} went from ${values}.`;
   const share = (value: number): string => formatShare(base, value);

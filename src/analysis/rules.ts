@@ -15,8 +15,13 @@ export interface Rules {
   acceptHardware: boolean;
 }
 
+export const CPU_PER_LINE = "cpuPerMillion";
+
+/** A change of CPU up to this share of a core never matters. An idle runtime's own chores come to as much. */
+export const FLOOR_CORES = 0.02;
+
 export const DEFAULT_RULES: Rules = {
-  gate: ["p50", "p95", "p99", "lost"],
+  gate: ["p50", "p95", "p99", "lost", CPU_PER_LINE],
   minEffect: 0.1,
   tolerance: 0.25,
   floorMs: 2,
@@ -26,5 +31,5 @@ export const DEFAULT_RULES: Rules = {
 
 /** The size, in the metric's unit, that a change from `level` has to pass to be more than `share` of it. */
 export function sizeThatMatters(metric: Metric, level: number, share: number, rules: Rules): number {
-  return Math.max(share * Math.abs(level), metric.unit === "ms" ? rules.floorMs : 0);
+  return Math.max(share * Math.abs(level), metric.floor ?? (metric.unit === "ms" ? rules.floorMs : 0));
 }

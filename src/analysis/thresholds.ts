@@ -2,7 +2,7 @@ import { Distribution, rankOf } from "../record/distribution.js";
 import { type Metric, metricNamed } from "../record/metric.js";
 import type { LoadFigures, LoadHistograms, Measurement, RunHistograms, ThresholdResult } from "../record/run-record.js";
 import { isWindowed, type Operator, type Threshold } from "../record/threshold.js";
-import { formatCount, formatMs, formatPercent } from "../record/units.js";
+import { formatCount, formatMetric, formatMs, formatPercent, withUnit } from "../record/units.js";
 import { judgeWindows } from "./windows.js";
 
 const HOLDS: Record<Operator, (value: number, limit: number) => boolean> = {
@@ -43,6 +43,7 @@ export function judgeThreshold(
   const unit = times === undefined ? 1 : reference && metric.of(reference);
   const index = measurement.phases.findIndex(({ name }) => name === threshold.phase);
   const figures = measurement.phases[index] ?? measurement.total;
+  if (metric.isProbe) return judgeProbe(threshold, metric, metric.of(figures), measurement);
   if (unit === undefined || unit === null || (figures.written === 0 && metric.unit === "ms")) {
     return { threshold, text, verdict: "inconclusive", actual: "no lines", reason: `"${text}" had no lines to judge.` };
   }
@@ -64,6 +65,26 @@ export function judgeThreshold(
   }
   const reason = isMet ? undefined : `"${text}" does not hold: it measured ${shown}.`;
   return { threshold, text, verdict: isMet ? "pass" : "fail", actual: shown, reason };
+}
+
+/** A figure that was not probed cannot pass, and is no fault of the pipeline's either. */
+function judgeProbe(
+  threshold: Threshold,
+  metric: Metric,
+  value: number | null,
+  { repeats }: Measurement,
+): JudgedThreshold {
+  const { text, operator, limit } = threshold;
+  if (value === null) {
+    const missing = new Set(repeats.flatMap(({ probes }) => probes?.missing ?? []).map(({ probe }) => probe));
+    const cause =
+      missing.size > 0 ? `Missing probes: ${[...missing].join("; ")}.` : "Check that this pipeline has such a figure.";
+    const reason = `"${text}" cannot be judged, since no probe gave ${metric.name}. ${cause}`;
+    return { threshold, text, verdict: "inconclusive", actual: "missing", reason };
+  }
+  const actual = withUnit(formatMetric(metric, value), metric.unit);
+  if (holds(value, operator, limit)) return { threshold, text, verdict: "pass", actual };
+  return { threshold, text, verdict: "fail", actual, reason: `"${text}" does not hold: it measured ${actual}.` };
 }
 
 function countOf({ percent }: Threshold, metric: Metric, phases: LoadFigures[]): Estimate {

@@ -2,7 +2,7 @@ import type { ChangeVerdict } from "../analysis/change.js";
 import { DEFAULT_RULES, type Rules } from "../analysis/rules.js";
 import { EXIT, Failure, messageOf } from "../failure/failure.js";
 import { suggest } from "../failure/nearest.js";
-import { METRICS, type Metric, metricNamed } from "../record/metric.js";
+import { METRIC_NAMES, type Metric, metricNamed } from "../record/metric.js";
 import { parseDurationMs } from "../scenario/quantities.js";
 import type { RuleFlags } from "./flags.js";
 
@@ -40,17 +40,12 @@ export function parsed<T>(flag: string, text: string, parse: (text: string) => T
 
 export function parseMetrics(text: string): Metric[] {
   const metrics = text.split(",").map((typed) => {
-    const name = typed.trim().toLowerCase().replace("p99.9", "p999");
+    const name = typed.trim().replace(/^p99\.9$/i, "p999");
     const metric = metricNamed(name);
     if (metric) return metric;
-    throw new Error(
-      `"${typed}" is not a metric. ${suggest(
-        name,
-        METRICS.map((each) => each.name),
-      )}`,
-    );
+    throw new Error(`"${typed}" is not a metric. ${suggest(name, METRIC_NAMES)}`);
   });
-  return [...new Set(metrics)];
+  return [...new Map(metrics.map((metric) => [metric.name, metric])).values()];
 }
 
 /** The sign is required, since 0.1 could mean 10% or 0.1%. */

@@ -40,5 +40,10 @@ export function formatShare(from: number, to: number): string {
 /** A metric's value with no unit. A count that is a mean over repeats keeps its fraction while that matters. */
 export function formatMetric({ unit }: { unit: string }, value: number | null): string {
   if (value === null || unit === "ms") return formatMs(value);
+  if (!unit.startsWith("lines") && Math.abs(value) < 100) return String(Number(value.toPrecision(3)));
   return Math.abs(value) < 10 ? String(Number(value.toPrecision(2))) : formatCount(value);
+}
+
+export function withUnit(shown: string, unit: string): string {
+  return /^[%/]|^$/.test(unit) ? shown + unit : `${shown} ${unit}`;
 }

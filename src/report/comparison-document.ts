@@ -77,7 +77,7 @@ function scopeTables({ candidates }: Comparison): Table[] {
             gated ? verdict : "",
           ];
         });
-        const label = metric.unit === "lines" ? metric.label : `${metric.label}, ${metric.unit}`;
+        const label = metric.unit === "lines" || !metric.unit ? metric.label : `${metric.label}, ${metric.unit}`;
         return [[label, formatMetric(metric, figure.base), ...cells]];
       }),
     }));
@@ -100,7 +100,7 @@ function noiseSource({ figures, historyRuns }: Candidate): string | undefined {
   const noises = new Set(figures.map(({ interval }) => interval?.noise));
   if (noises.has("band")) {
     return (
-      `are a conservative band, for a spread of ${formatPercent(BAND.body)} (${formatPercent(BAND.tail)} from P99 up), ` +
+      `are a conservative band, for a spread of ${formatPercent(BAND.body)} (${formatPercent(BAND.tail)} from P99 up, and for probes), ` +
       "since there are too few repeats and too little history to measure it"
     );
   }

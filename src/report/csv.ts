@@ -1,13 +1,18 @@
 import { stringify } from "csv-stringify/sync";
 import type { Comparison } from "../analysis/comparison.js";
 import { TOTAL } from "../analysis/sides.js";
-import { METRICS, type Metric, metricNamed } from "../record/metric.js";
+import { METRICS, type Metric, metricNamed, PROBE_METRICS } from "../record/metric.js";
+import { CUSTOM, type ProbeFigures, splitSeries } from "../record/probe.js";
 import { describeLabels, type RunSummary, summarise } from "../record/run-summary.js";
 import type { Subject } from "./subject.js";
 
 type Row = (string | number | null)[];
 
-const SUFFIXES: Partial<Record<Metric["unit"], string>> = { ms: "_ms", "lines/s": "_per_second" };
+const SUFFIXES: Partial<Record<Metric["unit"], string>> = {
+  ...{ ms: "_ms", s: "_s", "lines/s": "_per_second", "/s": "_per_second", "%": "_percent" },
+  ...{ cores: "_cores", bytes: "_bytes", MB: "_mb", "MB/s": "_mb_per_second" },
+};
+const COLUMNS = [...METRICS, ...PROBE_METRICS];
 
 export function renderCsv(subject: Subject): string {
   const rows =
@@ -18,12 +23,13 @@ export function renderCsv(subject: Subject): string {
   return stringify(rows, { escape_formulas: true });
 }
 
-/** Labels share one column, so that the columns are the same in every export and rows can be appended to a sheet. */
+/** Labels share one column, as do the user's own probes, so that the columns are the same in every export and rows can be appended to a sheet. */
 function runRows(runs: RunSummary[]): Row[] {
   const head = [
     ...["run", "scenario", "started_at", "verdict", "partial", "pipeline", "version", "jdk", "kafka", "labels"],
     ...["machine", "commit", "repeats", "phase", "warmup", "target_per_second", "written", "delivered", "pending"],
-    ...METRICS.map(({ name, unit }) => name + (SUFFIXES[unit] ?? "")),
+    ...COLUMNS.map(({ name, unit }) => name.replace(/[A-Z]/g, "_$&").toLowerCase() + (SUFFIXES[unit] ?? "")),
+    CUSTOM,
   ];
   const rows = runs.flatMap((run) => {
     const about: Row = [
@@ -34,10 +40,19 @@ function runRows(runs: RunSummary[]): Row[] {
       ...about,
       ...[phase.name, String(phase.warmup), rounded(phase.harness.targetPerSecond)],
       ...[phase.written, phase.delivered, phase.pending],
-      ...METRICS.map((metric) => rounded(metric.of(phase))),
+      ...COLUMNS.map((metric) => rounded(metric.of(phase))),
+      describeCustom(phase.probes),
     ]);
   });
   return [head, ...rows];
+}
+
+function describeCustom(figures: ProbeFigures = {}): string {
+  const own = Object.entries(figures).flatMap(([name, value]) => {
+    const { kind, instance } = splitSeries(name);
+    return kind === CUSTOM ? [[instance, String(value)]] : [];
+  });
+  return describeLabels(Object.fromEntries(own));
 }
 
 function comparisonRows({ scenario, base, candidates }: Comparison): Row[] {

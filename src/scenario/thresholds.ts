@@ -1,9 +1,9 @@
 import { suggest } from "../failure/nearest.js";
-import { METRICS, type Metric, metricNamed } from "../record/metric.js";
+import { isLatency, METRIC_NAMES, type Metric, metricNamed } from "../record/metric.js";
 import type { Phase } from "../record/setup.js";
 import type { Operator, Threshold, WindowThreshold } from "../record/threshold.js";
 import { formatDuration } from "../record/units.js";
-import { parseDurationMs, parseNumber } from "./quantities.js";
+import { parseBytes, parseDurationMs, parseNumber } from "./quantities.js";
 
 const SHAPE = /^([^<>=≤≥]+)(<=|>=|==|[<>=≤≥])([^<>=≤≥]+)$/;
 const OPERATORS: Record<string, Operator> = { "=": "==", "≤": "<=", "≥": ">=" };
@@ -13,6 +13,7 @@ const ALIASES = new Map([
   ["linespersecond", "rate"],
   ["loss", "lost"],
   ["median", "p50"],
+  ["fullgc", "fullGcPerMinute"],
 ]);
 
 const ALARM = /^\s*(fail|stop)\s+if\s+(.*)$/is;
@@ -70,20 +71,18 @@ function parseCondition(text: string, phases: readonly Phase[]): Threshold {
     throw new Error(`"${text}" is not a threshold. Write it as "p99 < 500ms" or "burst.lost <= 0.1%".`);
   }
   const path = subject.replace(/p99\.9$/i, "p999");
-  const dot = path.lastIndexOf(".");
-  const metricName = path.slice(dot + 1).toLowerCase();
-  const metric = metricNamed(ALIASES.get(metricName) ?? metricName);
-  if (!metric) {
-    const names = METRICS.map(({ name }) => name);
-    throw new Error(`Unknown figure "${path.slice(dot + 1)}". ${suggest(metricName, names)}`);
-  }
+  // The instance of a probe's figure, after its colon, may have dots of its own.
+  const dot = path.split(":", 1)[0]!.lastIndexOf(".");
+  const metricName = path.slice(dot + 1);
+  const metric = metricNamed(ALIASES.get(metricName.toLowerCase()) ?? metricName);
+  if (!metric) throw new Error(`Unknown figure "${metricName}". ${suggest(metricName, METRIC_NAMES)}`);
   if (metric.name === "capacity")
     throw new Error("cannot judge capacity, which takes many runs. Use: tailmark capacity");
   const phase = dot < 0 ? undefined : phaseNamed(path.slice(0, dot), phases);
-  if (phase?.warmup && metric.unit === "ms") {
+  if (phase?.warmup && isLatency(metric)) {
     throw new Error(`"${phase.name}" is a warm-up phase, and latency is never judged there. Name another phase.`);
   }
-  if (phase && metric.unit === "ms" && phase.fromRate + phase.toRate === 0) {
+  if (phase && isLatency(metric) && phase.fromRate + phase.toRate === 0) {
     throw new Error(`"${phase.name}" writes no lines, so it has no latency. Name another phase.`);
   }
   const operator = OPERATORS[sign] ?? (sign as Operator);
@@ -100,12 +99,12 @@ function phaseNamed(name: string, phases: readonly Phase[]): Phase | undefined {
 
 function limitOf(
   amount: string,
-  { unit }: Metric,
+  metric: Metric,
   phases: readonly Phase[],
 ): Pick<Threshold, "limit" | "percent" | "times"> {
   const [, factor, subject] = MULTIPLE.exec(amount) ?? [];
   if (factor && subject) {
-    if (unit !== "ms") throw new Error("Only a latency can be a multiple of another. Give a number or a share.");
+    if (!isLatency(metric)) throw new Error("Only a latency can be a multiple of another. Give a number or a share.");
     const isStored = subject.toLowerCase() === BASELINE && !phases.some(({ name }) => name.toLowerCase() === BASELINE);
     const phase = isStored ? undefined : phaseNamed(subject, phases);
     if (!isStored && (!phase || phase.fromRate + phase.toRate === 0)) {
@@ -113,6 +112,18 @@ function limitOf(
     }
     return { limit: parseNumber(factor), percent: false, times: phase?.name ?? BASELINE };
   }
-  if (unit === "ms") return { limit: parseDurationMs(amount), percent: false };
+  if (metric.isProbe) return { limit: probeLimit(amount, metric), percent: false };
+  if (isLatency(metric)) return { limit: parseDurationMs(amount), percent: false };
   return { limit: parseNumber(amount.replace(/%$|(lines)?\/s$|lines$/i, "")), percent: amount.endsWith("%") };
+}
+
+/** A time or a size needs its unit. Any other may be written or left out. */
+function probeLimit(amount: string, { unit }: Metric): number {
+  if (amount === "0") return 0;
+  if (unit === "ms" || unit === "s") return parseDurationMs(amount) / (unit === "s" ? 1000 : 1);
+  if (unit === "bytes") return parseBytes(amount);
+  const bare = amount.replace(new RegExp(`\\s*${unit.replace("MB", "").replace("cores", "cores?")}$`, "i"), "");
+  if (!unit.startsWith("MB")) return parseNumber(bare);
+  if (!/b$/i.test(bare)) throw new Error(`"${amount}" has no unit. Write ${bare}${unit}.`);
+  return parseBytes(bare) / 1e6;
 }
