@@ -4,6 +4,7 @@ import { TOTAL } from "../analysis/sides.js";
 import { METRICS, type Metric, metricNamed, PROBE_METRICS } from "../record/metric.js";
 import { CUSTOM, type ProbeFigures, splitSeries } from "../record/probe.js";
 import { describeLabels, type RunSummary, summarise } from "../record/run-summary.js";
+import { experimentRows } from "./experiment-rows.js";
 import type { Subject } from "./subject.js";
 
 type Row = (string | number | null)[];
@@ -16,9 +17,10 @@ const COLUMNS = [...METRICS, ...PROBE_METRICS];
 
 export function renderCsv(subject: Subject): string {
   const rows =
-    subject.kind === "comparison"
+    experimentRows(subject) ??
+    (subject.kind === "comparison"
       ? comparisonRows(subject.comparison)
-      : runRows(subject.kind === "runs" ? subject.runs.map(summarise) : subject.history.runs);
+      : runRows(subject.kind === "runs" ? subject.runs.map(summarise) : subject.history.runs));
   // A label that starts with "=" must not run when the file is opened in a spreadsheet.
   return stringify(rows, { escape_formulas: true });
 }

@@ -13,7 +13,9 @@ export function illustrated(subject: Subject): Document {
       subject.comparison,
       subject.details.map((read) => read()),
     );
-  if (subject.kind !== "runs") return Object.values(splitLead(documentOf(subject))).flat();
+  // An experiment's document brings its own charts.
+  if (subject.sweep || subject.runs.some(({ capacity }) => capacity))
+    return Object.values(splitLead(documentOf(subject))).flat();
   const { comparison, details } = subject;
   if (!comparison) return details.flatMap((read) => runPage(read()));
   const own = details.map((read) => read());

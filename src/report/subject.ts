@@ -17,7 +17,7 @@ export interface DetailedRun extends StoredRun {
 
 /** What a report is about. A run's `comparison` is the one with its baseline. With `sweep`, the runs are its evidence. */
 export type Subject = { details: (() => DetailedRun)[] } & (
-  | { kind: "runs"; runs: RunRecord[]; comparison?: Comparison; sweep?: Sweep }
+  | { kind: "runs"; runs: RunRecord[]; comparison?: Comparison; sweep?: Sweep; comparedDetails?: (() => DetailedRun)[] }
   | { kind: "comparison"; comparison: Comparison }
   | { kind: "history"; history: History; listing: Listing }
 );
