@@ -50,7 +50,8 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
   const subject = runsSubject([{ folder, record }]);
   if (baseline) {
     const measured = { name: record.id, runs: [{ folder, record }] };
-    subject.comparison = comparisonSubject(ledger, [baseline, measured], rules).comparison;
+    const compared = comparisonSubject(ledger, [baseline, measured], rules);
+    [subject.comparison, subject.comparedDetails] = [compared.comparison, compared.details];
   }
   // When stdout holds a format for machines, the table goes where the progress went.
   const forPeople = outputs.stdout === "terminal" ? process.stdout : process.stderr;

@@ -101,6 +101,8 @@ export interface Bars {
   rows: { label: string; values: number[] }[];
   /** Every bar is full, to compare how rows of very different sizes divide. */
   shares?: boolean;
+  /** Each part is labelled with where it ends, and not with its length. */
+  isRunning?: boolean;
 }
 
 /** Only HTML draws these. The other formats skip them, so figures that matter belong in a table too. */

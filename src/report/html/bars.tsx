@@ -4,10 +4,7 @@ import type { Bars } from "../document.js";
 import { COLOURS } from "./plot.js";
 import { formatNumber } from "./scale.js";
 
-/** A narrower part has no room for its figure. */
-const LEAST_LABELLED = 0.13;
-
-export function BarsView({ title, note, unit, parts, rows, shares }: Bars): VNode {
+export function BarsView({ title, note, unit, parts, rows, shares, isRunning }: Bars): VNode {
   const lengthOf = (values: number[]): number => sum(values.map((value) => Math.max(0, value)));
   const longest = Math.max(...rows.map(({ values }) => lengthOf(values)));
   return (
@@ -29,10 +26,14 @@ export function BarsView({ title, note, unit, parts, rows, shares }: Bars): VNod
             <span class="bar">
               {values.map((value, index) => {
                 const share = Math.max(0, value) / ((shares ? lengthOf(values) : longest) || 1);
-                const title = `${parts[index]}: ${formatNumber(value)} ${unit}`;
+                const figure = formatNumber(isRunning ? sum(values.slice(0, index + 1)) : value);
                 return (
-                  <i class={`c${index % COLOURS}`} style={{ width: `${(100 * share).toFixed(2)}%` }} title={title}>
-                    {share >= LEAST_LABELLED && formatNumber(value)}
+                  <i
+                    class={`c${index % COLOURS}`}
+                    style={{ width: `${(100 * share).toFixed(2)}%` }}
+                    title={`${parts[index]}: ${figure} ${unit}`}
+                  >
+                    <span>{figure}</span>
                   </i>
                 );
               })}

@@ -134,7 +134,7 @@ function TableView({ title, columns, textColumns, rows }: Table): VNode {
             {rows.map((cells) => (
               <tr>
                 {cells.map((text, column) => (
-                  <td class={classOf(text, column)}>{text}</td>
+                  <td class={classOf(text, column)}>{column < textColumns ? <span>{text}</span> : text}</td>
                 ))}
               </tr>
             ))}

@@ -5,12 +5,7 @@ import { percent, type Scale, SIZE } from "./scale.js";
 /** With more ticks than this, a phone shows every other one. */
 const PHONE_TICKS = 5;
 
-const MARK_NAMES: Partial<Record<Mark["kind"], string>> = {
-  fault: "fault",
-  rotation: "rotation",
-  pause: "GC pause",
-  shift: "shift",
-};
+const MOST_FAULTS_NAMED = 3;
 
 /** What the script shows under the pointer: for each place on the x axis, its name and then each trace's value. */
 export type Readout = [place: number, ...texts: string[]][];
@@ -34,9 +29,12 @@ interface FrameProps {
 /** What plots and heatmaps share: the caption, the axes and the marks. */
 export function Frame(props: FrameProps): VNode {
   const { title, note, x, y, across, up, marks = [], small, legend, drawing, labels, readout } = props;
-  const kinds = [...new Set(marks.map(({ kind }) => kind))].filter((kind) => MARK_NAMES[kind]);
-  const hasPhases = !small && marks.some(({ kind }) => kind === "phase" || kind === "warm-up");
-  const grid = up.ticks.map(({ at }) => `M0 ${up.place(at)}H${SIZE}`).join("");
+
+  const hasPhases = !small && marks.some((mark) => isPhase(mark) && mark.to !== undefined);
+  const grid = [
+    ...up.ticks.map(({ at }) => `M0 ${up.place(at)}H${SIZE}`),
+    ...(x.scale === "time" ? [] : across.ticks.map(({ at }) => `M${across.place(at)} 0V${SIZE}`)),
+  ].join("");
   return (
     <figure class={small ? "small" : undefined} data-axis={x.scale === "time" ? x.range?.join() : undefined}>
       <figcaption>
@@ -46,7 +44,7 @@ export function Frame(props: FrameProps): VNode {
         <span class="legend">
           <b class="at" />
           {legend}
-          {!small && kinds.map((kind) => <span class={`key ${kind}`}>{MARK_NAMES[kind]}</span>)}
+          {!small && keysOf(marks)}
         </span>
       </figcaption>
       <div class={`frame${hasPhases ? " phased" : ""}`} data-readout={readout && JSON.stringify(readout)}>
@@ -83,13 +81,26 @@ export function Frame(props: FrameProps): VNode {
   );
 }
 
+function isPhase({ kind }: Mark): boolean {
+  return kind === "phase" || kind === "warm-up";
+}
+
+/** Phases are named above the chart, and other marks here. */
+function keysOf(marks: Mark[]): VNode[] {
+  const faults = [...new Set(marks.filter(({ kind }) => kind === "fault").map(({ label }) => label))];
+  const fault = faults.length > MOST_FAULTS_NAMED ? "faults" : faults.join(", ");
+  return Object.entries({ fault, rotation: "rotation", pause: "GC pause", shift: "shift" })
+    .filter(([kind]) => marks.some((mark) => mark.kind === kind))
+    .map(([kind, name]) => <span class={`key ${kind}`}>{name}</span>);
+}
+
 function MarkView({ mark, across, isNamed }: { mark: Mark; across: Scale; isNamed: boolean }): VNode {
   const { kind, label, from, to } = mark;
   const left = across.place(from);
   const width = to === undefined ? undefined : percent(across.place(to) - left);
   return (
     <div class={`mark ${kind}`} style={{ left: percent(left), width }} title={isNamed ? label : undefined}>
-      {isNamed && to !== undefined && <span>{label}</span>}
+      {isNamed && isPhase(mark) && <span>{label}</span>}
     </div>
   );
 }

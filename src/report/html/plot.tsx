@@ -5,7 +5,7 @@ import { Frame, type Readout } from "./frame.js";
 import { formatNumber, percent, type Scale, SIZE, scaleOf } from "./scale.js";
 
 export const COLOURS = 8;
-/** A line of no more points than this shows them. */
+/** Lines of no more points than this show them. */
 const FEW_POINTS = 40;
 /** A label's size on a phone, where there is least room, in the chart's units. */
 const LABEL = { letter: 20, height: 62 };
@@ -35,6 +35,7 @@ export function PlotView(plot: Plot): VNode {
   ];
   const up = scaleOf(y, heights, small ? 2 : 5);
   const scales = { across, up };
+  const isSparse = x.scale !== "time" && traces.every((trace) => trace.points.length <= FEW_POINTS);
   const isScatter = traces.every(({ style }) => style === "points") && x.scale !== "time";
   return (
     <Frame
@@ -47,7 +48,9 @@ export function PlotView(plot: Plot): VNode {
       ))}
       drawing={[
         limits.map((limit) => <path class="limit" d={`M0 ${up.place(limit.y)}H${SIZE}`} />),
-        traces.map((trace, index) => <TraceView trace={trace} colour={index % COLOURS} {...scales} />).reverse(),
+        traces.map((trace, index) => (
+          <TraceView trace={trace} colour={index % COLOURS} isSparse={isSparse} {...scales} />
+        )),
       ]}
       labels={[
         limits.map((limit) => (
@@ -65,17 +68,21 @@ export function PlotView(plot: Plot): VNode {
 function TraceView({
   trace: { style = "line", points },
   colour,
+  isSparse,
   across,
   up,
-}: { trace: Trace; colour: number } & Scales): VNode {
+}: { trace: Trace; colour: number; isSparse: boolean } & Scales): VNode {
   const [placeX, placeY] = [(point: Point) => across.place(point.x), (point: Point) => up.place(point.y!)];
-  const drawn = points.filter(isDrawn);
+
   const whiskers = (point: Drawn): string =>
     (point.xInterval
       ? `M${across.place(point.xInterval[0])} ${placeY(point)}H${across.place(point.xInterval[1])}`
       : "") +
     (point.yInterval ? `M${placeX(point)} ${up.place(point.yInterval[0])}V${up.place(point.yInterval[1])}` : "");
-  const dotted = style === "points" || (style === "line" && drawn.length <= FEW_POINTS) ? drawn : [];
+  const isAlone = (index: number): boolean =>
+    ![points[index - 1], points[index + 1]].some((each) => each && isDrawn(each));
+  const isDotted = style === "points" || (style === "line" && isSparse);
+  const dotted = points.filter((point, index): point is Drawn => isDrawn(point) && (isDotted || isAlone(index)));
   return (
     <g class={`c${colour}`}>
       {style === "area" && <path class="area" d={area(placeX, up.place(0), placeY).defined(isDrawn)(points) ?? ""} />}
@@ -91,7 +98,7 @@ function TraceView({
           <g class={tone}>
             <path class="whiskers" d={own.map(whiskers).join("")} />
             <path
-              class={style === "points" && drawn.length <= FEW_POINTS ? "dots large" : "dots"}
+              class={style === "points" && isSparse ? "dots large" : "dots"}
               d={own.map((point) => `M${placeX(point)} ${placeY(point)}h0`).join("")}
             />
           </g>

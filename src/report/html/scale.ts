@@ -47,7 +47,7 @@ export function scaleOf(axis: Axis, values: number[], count: number): Scale {
     ? timeTicks(from, to, count)
     : axis.scale === "log"
       ? logTicks(from, to, count)
-      : scale.ticks(count);
+      : linearTicks(scale.ticks, count);
   return {
     place: (value) => Math.round(scale(value) * 2) / 2,
     ticks: axis.ticks ?? round.map((at) => ({ at, label: isTime ? formatTime(at) : formatTick(at) })),
@@ -59,6 +59,11 @@ export function scaleOf(axis: Axis, values: number[], count: number): Scale {
 export function logRange(low: number, high: number): [number, number] {
   const margin = Math.max(1.3, Math.sqrt(6 / (high / low)));
   return [low / margin, high * margin];
+}
+
+/** A lone zero gives no sense of size. */
+function linearTicks(ticks: (count: number) => number[], count: number): number[] {
+  return ticks(count).length > 1 ? ticks(count) : ticks(count + 1);
 }
 
 function logTicks(from: number, to: number, count: number): number[] {

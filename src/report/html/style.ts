@@ -1,9 +1,9 @@
 const LIGHT = {
-  series: ["#2563eb", "#d9480f", "#0f8a6d", "#9333ea", "#a16207", "#db2777", "#0e7490", "#64748b"],
+  series: ["#2563eb", "#d9480f", "#9333ea", "#0f8a6d", "#a16207", "#db2777", "#0e7490", "#64748b"],
   shades: ["#c9dcf7", "#a9c7f3", "#84aded", "#5f90e5", "#3f71d8", "#2b55bb", "#1f3d8f", "#14265c"],
 };
 const DARK = {
-  series: ["#6ea8fe", "#ff9557", "#3dd6a8", "#c79bff", "#e8c14a", "#f783b4", "#4cd0e6", "#a3b0c2"],
+  series: ["#6ea8fe", "#ff9557", "#c79bff", "#3dd6a8", "#e8c14a", "#f783b4", "#4cd0e6", "#a3b0c2"],
   shades: ["#243a63", "#2a4d8a", "#3262b0", "#3f7cd0", "#5c9be6", "#86b9f3", "#b5d6fa", "#e6f2ff"],
 };
 
@@ -42,7 +42,7 @@ h1 { margin: 0; font-size: 28px; line-height: 1.25 }
 header p { margin: 2px 0 0; color: var(--soft) }
 h2 { margin: 0; font-size: 19px }
 section > h2, summary { margin-top: 32px; padding-top: 14px; border-top: 1px solid var(--rule) }
-summary { cursor: pointer } summary h2 { display: inline }
+details { margin-top: 32px } details summary { margin: 0; cursor: pointer } summary h2 { display: inline }
 h3 { margin: 0; font-size: 14px; font-weight: 600 }
 small { color: var(--soft); font-size: 13px; font-weight: 400 }
 .block, figure, .text, .verdict, .tiles { margin: 18px 0 0 }
@@ -74,7 +74,8 @@ th, td { padding: 5px 10px; border-bottom: 1px solid var(--rule); text-align: le
 th { color: var(--soft); font-size: 12px; font-weight: 500; vertical-align: bottom }
 td.figure, th.figure { text-align: right } td.figure { white-space: nowrap }
 td:is(.good, .bad, .unsure) { color: var(--c); font-weight: 600 }
-tr > :first-child { position: sticky; left: 0; min-width: 7em; padding-left: 0; background: var(--paper) }
+tr > :first-child { position: sticky; left: 0; padding-left: 0; background: var(--paper) }
+td span { display: block; width: max-content; max-width: 38vw; overflow-wrap: anywhere }
 tr > :last-child { padding-right: 0 }
 
 figcaption { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 0 16px }
@@ -90,7 +91,7 @@ figcaption { display: flex; flex-wrap: wrap; align-items: baseline; justify-cont
 
 .frame { position: relative; height: 250px; margin: 12px 0 24px 44px; border-bottom: 1px solid var(--soft); touch-action: pan-y pinch-zoom }
 .frame.phased { margin-top: 26px }
-.small { margin-top: 8px } .small .frame { height: 64px; margin-top: 10px } .small h3 { font-size: 13px }
+.small { margin-top: 30px } .small .frame { height: 64px; margin-top: 10px } .small h3 { font-size: 13px }
 svg { position: absolute; width: 100%; height: 100%; overflow: visible; pointer-events: none }
 path { fill: none; stroke: var(--c); stroke-linecap: round; stroke-linejoin: round; vector-effect: non-scaling-stroke }
 path.grid { stroke: var(--rule) }
@@ -111,7 +112,6 @@ path.whiskers { stroke-width: 3; opacity: .45 }
 .mark:is(.phase, .warm-up) span { bottom: 100%; border-radius: 3px 3px 0 0; background: var(--card); width: calc(100% - 1px); line-height: 18px }
 .mark.warm-up { background: repeating-linear-gradient(135deg, var(--card) 0 5px, transparent 5px 10px) }
 .mark.fault { min-width: 2px; background: color-mix(in srgb, var(--c) 17%, transparent) }
-.mark.fault span { color: var(--c); text-overflow: clip; writing-mode: vertical-rl; width: auto; height: 100%; left: auto; right: 100% }
 .mark:is(.rotation, .shift) { border-left: 2px dotted var(--c); opacity: .7 }
 .mark.pause { top: auto; width: 2px; height: 8px; background: var(--c) }
 .pointed::after { content: ""; position: absolute; top: 0; bottom: 0; left: var(--pointer); border-left: 1px solid var(--soft) }
@@ -119,9 +119,14 @@ path.whiskers { stroke-width: 3; opacity: .45 }
 .bars { display: grid; grid-template-columns: fit-content(38%) 1fr auto; align-items: center; gap: 5px 12px; margin-top: 8px; font-size: 13px }
 .bars b { font-weight: 600; text-align: right; white-space: nowrap }
 .bar { display: flex; min-width: 0; height: 22px }
-.bar i { overflow: hidden; background: var(--c); color: var(--paper); font-size: 11.5px; font-style: normal; line-height: 22px; text-align: center; white-space: nowrap }
+.bar i { container-type: inline-size; background: var(--c); color: var(--paper); font-size: 11.5px; font-style: normal; line-height: 22px; text-align: center; white-space: nowrap }
+
+@container (max-width: 44px) { .bar span { display: none } }
 
 @media screen and (max-width: 600px) {
+  body { font-size: 14px }
+  table { font-size: 12px } th { font-size: 11px } th, td { padding: 5px }
+  .scroll { padding-right: 16px; margin-right: -14px; mask: linear-gradient(to left, transparent, #000 16px) }
   h1 { font-size: 23px }
   .frame { height: 220px; margin-left: 36px }
   .x.minor { display: none }
@@ -139,6 +144,6 @@ path.whiskers { stroke-width: 3; opacity: .45 }
   details::details-content { content-visibility: visible }
   .frame { height: 200px } .pointed::after, .legend b { display: none }
   .scroll { overflow: visible }
-  table { font-size: 11px } th, td { padding: 3px 6px } td.figure { white-space: normal }
+  table { font-size: 11px } th, td { padding: 3px 6px } td.figure { white-space: normal } td span { width: auto; overflow-wrap: break-word }
 }
 `;

@@ -57,5 +57,7 @@ function barsOf(noun: string, routes: Route[], allLines: number, count = routes.
   }));
   const which = shown.length < count ? `The worst ${shown.length} of ${plural(count, noun)}. ` : "";
   const note = `${which}In brackets, its share of the lines.`;
-  return [{ kind: "bars", title: `P99 by ${noun}`, unit: "ms", parts: ["P50", "from P50 to P99"], rows, note }];
+  return [
+    { kind: "bars", title: `Latency by ${noun}`, unit: "ms", parts: ["P50", "P99"], isRunning: true, rows, note },
+  ];
 }

@@ -6,10 +6,10 @@ import { comparisonDocument } from "../comparison-document.js";
 import { type Block, type Document, type Plot, type Point, section } from "../document.js";
 import type { DetailedRun } from "../subject.js";
 import { stageBars } from "./breakdown.js";
-import { latencyColumns, percentilePlot, quantileTrace } from "./latency.js";
+import { latencyColumns, missingNote, percentilePlot, quantileTrace } from "./latency.js";
 import { splitLead } from "./lead.js";
 import { spanMarks } from "./marks.js";
-import { missingNote } from "./run-page.js";
+
 import { stretchesOf, TimeAxis } from "./time-axis.js";
 
 const TONES = { regression: "bad", improvement: "good", "no-change": undefined, inconclusive: "unsure" } as const;
@@ -23,14 +23,17 @@ interface Side {
 
 export function comparisonPage(comparison: Comparison, runs: DetailedRun[]): Document {
   const { head, rest } = splitLead(comparisonDocument(comparison));
-  const sides = [comparison.base, ...comparison.candidates]
-    .map(({ name, runs: ids }) => ({ name, runs: runs.filter(({ record }) => ids.includes(record.id)) }))
-    .filter((side) => side.runs.length > 0);
+  const sides = [comparison.base, ...comparison.candidates].map(({ name, runs: ids }) => ({
+    name,
+    runs: runs.filter(({ record }) => ids.includes(record.id)),
+  }));
+  // A capacity is made of trials at many rates, so its lines make no curve.
+  const drawn = sides.filter((side) => side.runs.length > 0 && !side.runs.some(({ record }) => record.capacity));
   const isChange = (block: Block): boolean =>
     block.kind === "diff" ||
     (block.kind === "list" ? block.title : block.kind === "text" ? block.text : "")?.startsWith("What changed") ===
       true;
-  const curves = sides.map(({ name, runs: own }) => ({
+  const curves = drawn.map(({ name, runs: own }) => ({
     name,
     latency: own.reduce(
       (all, { histograms }) => all.add(Distribution.decode(histograms.total.latency)),
@@ -43,11 +46,16 @@ export function comparisonPage(comparison: Comparison, runs: DetailedRun[]): Doc
     ...head,
     names!,
     ...section("What changed", details.filter(isChange)),
-    ...section("How far it moved", [...changePlots(comparison), ...repeatPlot(sides)]),
-    ...section("Latency", [...percentilePlot(curves, note), ...timePlot(sides, note)]),
+    ...section("How far it moved", [...changePlots(comparison), ...repeatPlot(drawn)]),
+    ...section("Latency", [...percentilePlot(curves, note), ...timePlot(drawn, note)]),
     ...section(
       "Stages",
-      stageBars(sides.map(({ name, runs: own }) => ({ name, stages: own.at(-1)!.record.stages?.total ?? [] }))),
+      stageBars(
+        drawn.map(({ name, runs: own }) => ({
+          name: own.length > 1 ? `${name}, last run` : name,
+          stages: own.at(-1)!.record.stages?.total ?? [],
+        })),
+      ),
     ),
     ...section(
       "Figures",
@@ -94,7 +102,6 @@ function changePlots({ base, candidates }: Comparison): Plot[] {
       x: { label: "", scale: "log", range: [1 / reach, reach], ticks },
       y: { label: "", range: [0.5 - points.length, 0.9], ticks: [] },
       traces: [{ name: "", style: "points", points }],
-      marks: [{ kind: "phase", label: "", from: 1 }],
     };
   });
 }

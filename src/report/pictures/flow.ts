@@ -3,6 +3,9 @@ import { largest, type TimeAxis } from "./time-axis.js";
 
 type Count = "written" | "delivered";
 
+/** The two counts are not taken at one instant. The backlog's axis holds this much load, so that the gap stays flat. */
+const NOISE_SECONDS = 0.5;
+
 /** The rate in and out, and what lay between. */
 export function flowPlots(time: TimeAxis, marks: Mark[]): Plot[] {
   const shared = { kind: "plot", small: true, x: time.axis, marks } as const;
@@ -16,12 +19,14 @@ export function flowPlots(time: TimeAxis, marks: Mark[]): Plot[] {
     style: name === "written" ? ("dashed" as const) : ("area" as const),
     points: time.line(ratesOf(time, name)),
   }));
+  const peakRate = largest(rates.flatMap(({ points }) => points.map(({ y }) => y ?? 0)));
+  const top = Math.max(1, NOISE_SECONDS * peakRate, 1.1 * largest(backlog.map((lines) => lines ?? 0)));
   return [
     { ...shared, title: "Rate", y: { label: "lines/s" }, traces: rates },
     {
       ...shared,
       title: "Backlog",
-      y: { label: "lines written and not yet delivered" },
+      y: { label: "lines written and not yet delivered", range: [0, top] },
       traces: [{ name: "", style: "area", points: time.line(backlog, 1) }],
     },
   ];
@@ -35,8 +40,9 @@ function ratesOf(time: TimeAxis, count: Count): (number | undefined)[] {
     for (const entry of stretch.entries) {
       if (entry.kind !== "sample") continue;
       const next = { second: (entry.atUs - stretch.startUs) / 1e6, lines: entry[count] };
-      for (let from = last.second; from < next.second; ) {
-        const to = Math.min(next.second, (Math.floor(from / time.stepSeconds) + 1) * time.stepSeconds);
+      const until = Math.min(next.second, stretch.toSecond);
+      for (let from = last.second; from < until; ) {
+        const to = Math.min(until, (Math.floor(from / time.stepSeconds) + 1) * time.stepSeconds);
         const column = columns[time.column(stretch, from)!]!;
         column.lines += ((next.lines - last.lines) * (to - from)) / (next.second - last.second);
         column.seconds += to - from;

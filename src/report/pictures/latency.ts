@@ -1,4 +1,6 @@
 import { Distribution, rankOf } from "../../record/distribution.js";
+import type { RunRecord } from "../../record/run-record.js";
+import { formatCount } from "../../record/units.js";
 import type { Heatmap, Mark, Plot, Trace } from "../document.js";
 import { createdSecond, largest, type Stretch, type TimeAxis } from "./time-axis.js";
 
@@ -21,6 +23,12 @@ export function latencyColumns(time: TimeAxis, stretches: Stretch[] = time.stret
     }
   }
   return columns;
+}
+
+/** A chart of latency has no place for a line that never came, and would flatter the run if it did not say so. */
+export function missingNote(records: RunRecord[]): string {
+  const missing = records.flatMap(({ phases }) => phases).reduce((all, { lost, pending }) => all + lost + pending, 0);
+  return missing > 0 ? ` Lines that never arrived (${formatCount(missing)}) are not drawn.` : "";
 }
 
 export function quantileTrace(name: string, quantile: number, time: TimeAxis, columns: Columns): Trace {
@@ -56,13 +64,13 @@ export function percentilePlot(curves: { name: string; latency: Distribution }[]
   const drawn = curves.filter(({ latency }) => latency.count > 0);
   if (drawn.length === 0) return [];
   const nameOf = (nines: number): string =>
-    nines === 0 ? "min" : `P${Number((100 - 100 / 10 ** nines).toFixed(Math.max(0, Math.ceil(nines) - 1)))}`;
+    `P${Number((100 - 100 / 10 ** nines).toFixed(Math.max(0, Math.ceil(nines) - 1)))}`;
   const ninesOf = ({ count }: Distribution): number => Math.min(MOST_NINES, Math.log10(count));
   const widest = Math.max(1, Math.ceil(largest(drawn.map(({ latency }) => ninesOf(latency)))));
   const traces = drawn.map(({ name, latency }) => {
     const steps = Math.ceil(ninesOf(latency) * POINTS_A_NINE);
-    const points = Array.from({ length: steps + 1 }, (_, step) => {
-      const x = step / POINTS_A_NINE;
+    const points = Array.from({ length: Math.max(1, steps) }, (_, step) => {
+      const x = (step + 1) / POINTS_A_NINE;
       return { x, y: latency.atRank(Math.ceil(latency.count * (1 - 10 ** -x))) / 1000, at: nameOf(x) };
     });
     return { name, points };

@@ -8,7 +8,7 @@ import { largest, type TimeAxis } from "./time-axis.js";
 const FOREMOST = ["cpu", "memory", "heapAfterGc", "channelFill", "producerLatency", "groupCatchUp"];
 const MOST_TRACES = 4;
 const MOST_CHARTS = 60;
-/** A probe that reads every few seconds still draws a line. */
+/** A probe that reads every few seconds still draws a line. The heap after GC is read only when there is one. */
 const BRIDGED = 5;
 /** A reading is of the time before it. */
 const BEFORE_US = 500_000;
@@ -63,7 +63,11 @@ function traceOf(name: string, kind: ProbeKind | undefined, time: TimeAxis): Tra
     (entry) => (entry.kind === "probe" ? { atUs: entry.atUs - BEFORE_US, value: entry.values[name] } : undefined),
     kind?.overTime === "max" ? largest : mean,
   );
-  return { name: (kind && splitSeries(name).instance) ?? "", style: "area", points: time.line(values, BRIDGED) };
+  return {
+    name: (kind && splitSeries(name).instance) ?? "",
+    style: "area",
+    points: time.line(values, kind === PROBE_SERIES.heapAfterGc ? Number.POSITIVE_INFINITY : BRIDGED),
+  };
 }
 
 function pausePlot(time: TimeAxis, marks: Mark[]): Plot[] {

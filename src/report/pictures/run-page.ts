@@ -2,12 +2,13 @@ import { Distribution } from "../../record/distribution.js";
 import type { RunRecord } from "../../record/run-record.js";
 import { describeLabels, describeMachine } from "../../record/run-summary.js";
 import { formatBytes, formatCount, formatDuration, formatMs } from "../../record/units.js";
+import { findingBlocks } from "../diagnosis-blocks.js";
 import { type Block, type Document, section, type Tone } from "../document.js";
 import { describeProcess, describeSetup, runDocument } from "../run-document.js";
 import type { DetailedRun } from "../subject.js";
 import { routeBars, stageBars } from "./breakdown.js";
 import { flowPlots } from "./flow.js";
-import { heatmapOf, latencyColumns, percentilePlot, quantileTrace } from "./latency.js";
+import { heatmapOf, latencyColumns, missingNote, percentilePlot, quantileTrace } from "./latency.js";
 import { splitLead } from "./lead.js";
 import { momentMarks, spanMarks } from "./marks.js";
 import { probePlots } from "./probes.js";
@@ -18,15 +19,14 @@ const MOST_CURVES = 8;
 /** `alsoFirst` goes beside the run's own verdict. */
 export function runPage(run: DetailedRun, alsoFirst: Block[] = []): Document {
   const { record } = run;
-  const { head, findings: _, rest } = splitLead(runDocument(record));
+  const { head, rest } = splitLead(runDocument({ ...record, findings: [] }));
   const { overTime, moreProbes } = timeBlocks(run);
-  const { findings = [], stages } = record;
+  const { stages } = record;
   const measured = (stages?.phases ?? []).filter((_, index) => !record.phases[index]?.warmup);
   return [
     ...head,
     ...alsoFirst,
-    // The terminal prints only the first few.
-    ...(findings.length > 0 ? [{ kind: "findings", title: "Findings", findings } satisfies Block] : []),
+    ...allFindings(record),
     tilesOf(record),
     ...section("Over time", overTime),
     ...section("More probes", moreProbes, true),
@@ -42,6 +42,14 @@ export function runPage(run: DetailedRun, alsoFirst: Block[] = []): Document {
     ...section("Figures", rest),
     ...section("What was measured", setupBlocks(record), true),
   ];
+}
+
+/** Worded as on the terminal, which has room for only the first few. */
+function allFindings(record: RunRecord): Block[] {
+  const findings = (record.findings ?? [])
+    .flatMap((finding) => findingBlocks({ ...record, findings: [finding] }))
+    .flatMap((block) => (block.kind === "findings" ? block.findings : []));
+  return findings.length > 0 ? [{ kind: "findings", title: "Findings", findings }] : [];
 }
 
 function tilesOf({ total, phases }: RunRecord): Block {
@@ -62,12 +70,6 @@ function tilesOf({ total, phases }: RunRecord): Block {
       ...counted("duplicates", "unsure"),
     ],
   };
-}
-
-/** A chart of latency has no place for a line that never came, and would flatter the run if it did not say so. */
-export function missingNote(records: RunRecord[]): string {
-  const missing = records.flatMap(({ phases }) => phases).reduce((all, { lost, pending }) => all + lost + pending, 0);
-  return missing > 0 ? ` Lines that never arrived (${formatCount(missing)}) are not drawn.` : "";
 }
 
 function timeBlocks({ record, timeline }: DetailedRun): { overTime: Block[]; moreProbes: Block[] } {

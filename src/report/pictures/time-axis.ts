@@ -17,17 +17,21 @@ export interface Stretch {
   toSecond: number;
 }
 
-/** The repeats that got as far as their load. */
+/** The repeats that got as far as their load. A drain in which nothing moved is cut off, or it might fill the chart. */
 export function stretchesOf({ repeats }: RunRecord, timeline: TimelineEntry[]): Stretch[] {
   return repeats.flatMap((_, repeat) => {
     const entries = timeline.filter((entry) => entry.repeat === repeat);
     const start = entries.find((entry) => entry.kind === "event" && entry.name === "start");
     if (start?.kind !== "event") return [];
-    let [fromSecond, toSecond] = [0, 0];
+    let [fromSecond, toSecond, isLoading, moved] = [0, 0, true, 0];
     for (const entry of entries) {
       const second = createdSecond(entry);
       if (second !== undefined) [fromSecond, toSecond] = [Math.min(fromSecond, second), Math.max(toSecond, second + 1)];
-      if (entry.kind === "sample") toSecond = Math.max(toSecond, (entry.atUs - start.atUs) / 1e6);
+      if (entry.kind === "event" && entry.name === "written") isLoading = false;
+      if (entry.kind === "sample" && (isLoading || entry.written + entry.delivered > moved)) {
+        toSecond = Math.max(toSecond, (entry.atUs - start.atUs) / 1e6);
+        moved = entry.written + entry.delivered;
+      }
     }
     return toSecond > 0 ? { repeat, entries, startUs: start.atUs, fromSecond, toSecond } : [];
   });
