@@ -1,4 +1,6 @@
 import { channelNeed } from "../analysis/channel-need.js";
+import { findingsIn } from "../analysis/findings/rank.js";
+import { readTimeline } from "../ledger/runs.js";
 import type { Books } from "../measure/books.js";
 import { stagesOf } from "../measure/stages.js";
 import type { Diagnosis, StoredRun } from "../record/run-record.js";
@@ -7,7 +9,7 @@ import { settingsOf } from "./pipeline-settings.js";
 import { witnessesOf } from "./timestamps.js";
 
 /** `folder` holds the run's timeline. */
-export function diagnose(plan: Plan, books: Books, { record }: StoredRun, _folder: string): Diagnosis {
+export function diagnose(plan: Plan, books: Books, { record }: StoredRun, folder: string): Diagnosis {
   const { workload, pipeline, kafka } = record.setup;
   const settings = settingsOf(plan, pipeline);
   const measured = {
@@ -15,5 +17,7 @@ export function diagnose(plan: Plan, books: Books, { record }: StoredRun, _folde
     routes: books.routes.figures(kafka),
     ...(!settings.ownProducer && { channelNeed: channelNeed(workload) }),
   };
-  return { ...measured, findings: plan.pipeline.flatMap((spec) => spec.findings ?? []) };
+  const causes = findingsIn({ ...record, ...measured }, readTimeline(folder), settings);
+  // What was measured to cost time comes before what a config only suggests.
+  return { ...measured, findings: [...causes, ...plan.pipeline.flatMap((spec) => spec.findings ?? [])] };
 }

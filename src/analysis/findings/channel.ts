@@ -1,0 +1,85 @@
+import { formatCount, formatPercent, plural } from "../../record/units.js";
+import { channelNeed } from "../channel-need.js";
+import { type Cause, describeGrowth, ms, sentences } from "./cause.js";
+import { type PhaseEvidence, sum } from "./evidence.js";
+import { assignments, type FlumePart, numberIn, partsOf } from "./settings.js";
+
+const FULL_PERCENT = 80;
+/** Past this, a larger batch buys little. */
+const AMPLE_BATCH = 5000;
+
+export const channel: Cause = {
+  id: "channel",
+  inPhase(phase) {
+    const { settings, latency, shipperMs = latency.mean } = phase;
+    const channels = partsOf(settings, "channels", "memory", "file");
+    const fill = fillOf(phase);
+    const refused = sum([...phase.series("sourceRefused").values()].flat()) > 0;
+    const isFull = refused || (fill?.fullShare ?? 0) >= 0.3;
+    // By Little's law, where no header times the channel.
+    const waitMs = phase.stageMs("channel") ?? (1000 * (fill?.meanLines ?? 0)) / phase.figures.linesPerSecond;
+    const sinks = partsOf(settings, "sinks", "kafka").filter((sink) => isHeldByCommits(sink, phase));
+    const cramped = channels.filter((part) => capacityOf(part) < phase.figures.expectedPerSecond);
+    // A channel that fills behind a sink at its limit is not the cause: a larger one would only hold the wait.
+    if (sinks.length === 0 && !(refused && cramped.length > 0)) return undefined;
+
+    const batch = Math.min(AMPLE_BATCH, Math.max(1000, ...sinks.map((sink) => 10 * batchOf(sink))));
+    const { lines } = channelNeed(phase.record.setup.workload);
+    const resized = (part: FlumePart): string =>
+      assignments([part], {
+        ...(capacityOf(part) < Math.max(lines, 2 * batch) && { capacity: Math.max(lines, 2 * batch) }),
+        ...(sinks.length > 0 && transactionOf(part) < batch && { transactionCapacity: batch }),
+      });
+    const [sink] = sinks;
+    return {
+      costMs: isFull ? shipperMs : Math.min(shipperMs, waitMs),
+      summary: sink ? "The sink's transactions are too small to keep the channel empty" : "The channel is too small",
+      evidence: sentences(
+        fill && `The channel's fill reached ${formatPercent(fill.most / 100)}.`,
+        refused && "It refused puts, and the source then sleeps before it tries again.",
+        phase.stageMs("channel") !== undefined && `Lines spent ${ms(waitMs)} in it.`,
+        sink
+          ? `${sink.prefix} waits for Kafka after every ${plural(batchOf(sink), "line")}, and so moved ` +
+              `${formatCount(phase.figures.linesPerSecond)} lines/s of ${formatCount(phase.figures.expectedPerSecond)}.`
+          : `${cramped[0]!.prefix} holds ${plural(capacityOf(cramped[0]!), "line")}, under a second of the load.`,
+        describeGrowth(phase),
+      ),
+      remedy: `Try:${assignments(sinks, { flumeBatchSize: batch })}${channels.map(resized).join("")}`,
+    };
+  },
+};
+
+function capacityOf(part: FlumePart): number {
+  return numberIn(part, part.type === "file" ? 1_000_000 : 100, "capacity");
+}
+
+function transactionOf(part: FlumePart): number {
+  return numberIn(part, part.type === "file" ? 10_000 : 100, "transactionCapacity");
+}
+
+function batchOf(sink: FlumePart): number {
+  return numberIn(sink, 100, "flumeBatchSize", "batchSize");
+}
+
+/** Each transaction ends by waiting for the broker's answer. That is the limit when it takes most of the sink's time. */
+function isHeldByCommits(sink: FlumePart, phase: PhaseEvidence): boolean {
+  const { figures, settings, producing, roundTripMs = 0 } = phase;
+  const cycleMs = (1000 * batchOf(sink) * partsOf(settings, "sinks", "kafka").length) / figures.linesPerSecond;
+  const answerMs = Math.max(roundTripMs, (producing?.meanMs ?? 0) + roundTripMs / 2, 0.5);
+  const isBehind = figures.linesPerSecond < 0.97 * figures.expectedPerSecond || phase.growth !== undefined;
+  return isBehind && batchOf(sink) < AMPLE_BATCH && answerMs >= cycleMs / 2;
+}
+
+/** Of the channel that was fullest. */
+export function fillOf(phase: PhaseEvidence): { most: number; fullShare: number; meanLines: number } | undefined {
+  const capacities = phase.series("channelCapacity");
+  return Array.from(phase.series("channelFill"), ([name, readings]) => {
+    const mean = sum(readings) / readings.length;
+    return {
+      mean,
+      most: readings.reduce((most, each) => Math.max(most, each)),
+      fullShare: readings.filter((each) => each >= FULL_PERCENT).length / readings.length,
+      meanLines: (mean / 100) * (capacities.get(name)?.[0] ?? phase.figures.probes?.channelCapacity ?? 0),
+    };
+  }).sort((a, b) => b.mean - a.mean)[0];
+}

@@ -1,0 +1,54 @@
+import { lateStreams } from "../../record/load-shape.js";
+import type { StreamFigures } from "../../record/run-record.js";
+import { plural } from "../../record/units.js";
+import { type Cause, ms, sentences } from "./cause.js";
+import { sum } from "./evidence.js";
+import { assignments, numberIn, partsOf } from "./settings.js";
+
+const LEAST_MS = 250;
+const STANDS_OUT = 3;
+
+export const starvedFile: Cause = {
+  id: "starved-file",
+  inRun({ record: { streams, setup }, figures, settings }) {
+    const { workload } = setup;
+    // A file can also wait to be found: after a fault or a rotation, or when it is new.
+    if (workload.into !== "files" || workload.faults || workload.rotation) return undefined;
+    const late = new Set(lateStreams(workload));
+    const [served, ...others] = streams
+      .filter(({ delivered }, index) => delivered > 0 && !late.has(index))
+      .sort((a, b) => Math.round(Math.log2(b.written / a.written)) || standstill(a) - standstill(b));
+    if (!served) return undefined;
+    const exceeds = (valueMs: number, usualMs: number): boolean => valueMs >= Math.max(LEAST_MS, STANDS_OUT * usualMs);
+    const stoodStill = (stream: StreamFigures): boolean =>
+      exceeds(standstill(stream), standstill(served)) && stream.latencyMs.p99! >= LEAST_MS;
+    const starved = others
+      .filter((stream) => stoodStill(stream) || exceeds(stream.latencyMs.p50!, served.latencyMs.p95!))
+      .sort((a, b) => b.latencyMs.p99! - a.latencyMs.p99!);
+    const [worst] = starved;
+    if (!worst) return undefined;
+    // Behind a backlog the busy file's lines are as late, but only the others need not have been.
+    const costOf = (stream: StreamFigures): number =>
+      stream.delivered * (stream.latencyMs.mean! - Math.min(served.latencyMs.mean!, standstill(served)));
+    const greedy = partsOf(settings, "sources", "taildir").filter((part) => numberIn(part, 2, "maxBatchCount") > 1);
+    return {
+      costMs: sum(starved.map(costOf)) / figures.delivered,
+      spikeMs: worst.latencyMs.p99!,
+      summary: `${starved.length > 1 ? `${plural(starved.length, "file")} wait` : `${worst.name} waits`} while ${served.name} is read`,
+      evidence: sentences(
+        stoodStill(worst) &&
+          `Nothing came from ${worst.name} for ${ms(standstill(worst))} while it had lines waiting; ` +
+            `${served.name} never stood for over ${ms(standstill(served))}.`,
+        `P99 is ${ms(worst.latencyMs.p99!)} for ${worst.name}, and ${ms(served.latencyMs.p99!)} for ${served.name}.`,
+      ),
+      remedy:
+        greedy.length > 0
+          ? `Taildir reads one file to its end before the next. Try:${assignments(greedy, { maxBatchCount: 1 })}`
+          : "Limit how much the shipper reads from one file at a turn, or give the busy file an input of its own.",
+    };
+  },
+};
+
+function standstill({ standstillMs = 0 }: StreamFigures): number {
+  return standstillMs;
+}
