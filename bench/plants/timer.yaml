@@ -1,0 +1,12 @@
+description: The source sleeps for 400 ms between polls.
+load:
+  phases:
+    - { name: warm-up, rate: 500, duration: 1s, warmup: true }
+    - { name: steady, rate: 500, duration: 3s }
+pipeline:
+  use: flume
+  config: agent.conf
+vars:
+  plant: |
+    agent.sources.logs.backoffSleepIncrement = 400
+    agent.sources.logs.maxBackoffSleep = 400
