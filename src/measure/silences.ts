@@ -1,4 +1,4 @@
-import { Distribution } from "../record/distribution.js";
+import { Distribution, rankOf } from "../record/distribution.js";
 
 /** Reader threads report in turns, so arrivals are held until they can be put in order. */
 const MOST_HELD = 8192;
@@ -28,6 +28,14 @@ export class Silences {
   distribution(): Distribution {
     return recordGaps(new Distribution(2).add(this.settled), Float64Array.from(this.held).sort());
   }
+}
+
+/** The time from one long silence to the next, which unlike the silence itself includes the burst between them. */
+export function recurrenceUs(gaps: Distribution): number {
+  const samples = Array.from({ length: 100 }, (_, index) => gaps.atRank(rankOf((index + 0.5) / 100, gaps.count)));
+  // Each sample stands for a hundredth of the time, into which so many gaps of its length fit.
+  const long = samples.filter((gapUs) => gapUs >= 0.6 * samples[50]!);
+  return samples.length / long.reduce((perUs, gapUs) => perUs + 1 / gapUs, 0);
 }
 
 function recordGaps(gaps: Distribution, ordered: Float64Array): Distribution {

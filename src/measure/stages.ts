@@ -3,6 +3,7 @@ import type { Phase } from "../record/setup.js";
 import type { PhaseStages, Quartiles, Stage, StageName, Stages } from "../record/stages.js";
 import { formatMs, plural } from "../record/units.js";
 import type { Books } from "./books.js";
+import { recurrenceUs } from "./silences.js";
 import { INSTANTS, type Instant, StageTally } from "./stage-tally.js";
 
 /** What cannot be told from the records themselves. */
@@ -72,7 +73,7 @@ export function stagesOf(books: Books, phases: readonly Phase[], witnesses: Witn
             lastWaitMs: quartilesOf(last),
           },
         }),
-      ...(gaps.count > 0 && { silenceMs: quartilesOf(gaps) }),
+      ...(gaps.count > 0 && { silenceMs: { ...quartilesOf(gaps), every: toMs(recurrenceUs(gaps)) } }),
     };
   };
   return {

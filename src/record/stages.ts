@@ -47,8 +47,8 @@ export interface PhaseStages {
   /** The same stages as in the total. Empty for a phase with no lines. */
   stages: Stage[];
   batches?: BatchFigures;
-  /** How long the silence between two arrivals was, at a moment picked at random. */
-  silenceMs?: Quartiles;
+  /** How long the silence between two arrivals was, at a moment picked at random, and how often such a one came. */
+  silenceMs?: Quartiles & { every: number };
 }
 
 /** Where the time went, over all repeats. */

@@ -15,9 +15,10 @@ export const channel: Cause = {
     const channels = partsOf(settings, "channels", "memory", "file");
     const fill = fillOf(phase);
     const refused = sum([...phase.series("sourceRefused").values()].flat()) > 0;
-    const isFull = refused || (fill?.fullShare ?? 0) >= 0.3;
-    // By Little's law, where no header times the channel.
-    const waitMs = phase.stageMs("channel") ?? (1000 * (fill?.meanLines ?? 0)) / phase.figures.linesPerSecond;
+    const waitMs = channelWaitMs(phase) ?? 0;
+    const heldLines = (waitMs * phase.figures.linesPerSecond) / 1000;
+    const isFull =
+      refused || (fill?.fullShare ?? 0) >= 0.3 || channels.some((part) => heldLines >= capacityOf(part) / 2);
     const sinks = partsOf(settings, "sinks", "kafka").filter((sink) => isHeldByCommits(sink, phase));
     const cramped = channels.filter((part) => capacityOf(part) < phase.figures.expectedPerSecond);
     // A channel that fills behind a sink at its limit is not the cause: a larger one would only hold the wait.
@@ -68,6 +69,12 @@ function isHeldByCommits(sink: FlumePart, phase: PhaseEvidence): boolean {
   const answerMs = Math.max(roundTripMs, (producing?.meanMs ?? 0) + roundTripMs / 2, 0.5);
   const isBehind = figures.linesPerSecond < 0.97 * figures.expectedPerSecond || phase.growth !== undefined;
   return isBehind && batchOf(sink) < AMPLE_BATCH && answerMs >= cycleMs / 2;
+}
+
+/** By Little's law, where no header times the channel. */
+export function channelWaitMs(phase: PhaseEvidence): number | undefined {
+  const fill = fillOf(phase);
+  return phase.stageMs("channel") ?? (fill && (1000 * fill.meanLines) / phase.figures.linesPerSecond);
 }
 
 /** Of the channel that was fullest. */

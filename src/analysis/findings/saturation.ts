@@ -1,7 +1,7 @@
 import type { StackSample } from "../../record/probe.js";
 import { formatCount, formatPercent } from "../../record/units.js";
 import { type Cause, describeGrowth, sentences } from "./cause.js";
-import { fillOf } from "./channel.js";
+import { channelWaitMs, fillOf } from "./channel.js";
 import { type PhaseEvidence, sum } from "./evidence.js";
 import { assignments, numberIn, partsOf } from "./settings.js";
 
@@ -83,8 +83,10 @@ function moreCapacity(phase: PhaseEvidence): string {
   const { settings } = phase;
   const general = "give it more CPU, or divide the load among more instances. `tailmark capacity` finds its limit.";
   const fill = fillOf(phase);
-  if (!fill) return `Raise the shipper's batch size or workers, ${general}`;
-  if (fill.fullShare > 0 || (1000 * fill.meanLines) / phase.figures.linesPerSecond > phase.latency.mean / 2) {
+  const waitMs = channelWaitMs(phase);
+  if (waitMs === undefined)
+    return `Raise the ${settings.ownProducer ? "producer's batch size" : "shipper's batch size or workers"}, ${general}`;
+  if (fill?.fullShare || waitMs > phase.latency.mean / 2) {
     return `The channel filled, so the sink is the limit. Add a second sink on that channel, in no sink group, ${general}`;
   }
   const small = partsOf(settings, "sources", "taildir", "spooldir", "exec").filter(

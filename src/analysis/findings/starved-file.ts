@@ -20,8 +20,10 @@ export const starvedFile: Cause = {
       .sort((a, b) => Math.round(Math.log2(b.written / a.written)) || standstill(a) - standstill(b));
     if (!served) return undefined;
     const exceeds = (valueMs: number, usualMs: number): boolean => valueMs >= Math.max(LEAST_MS, STANDS_OUT * usualMs);
+    // A stall of the whole pipeline can fall between two lines of the busy file.
+    const gapMs = 1000 / served.linesPerSecond;
     const stoodStill = (stream: StreamFigures): boolean =>
-      exceeds(standstill(stream), standstill(served)) && stream.latencyMs.p99! >= LEAST_MS;
+      exceeds(standstill(stream), standstill(served) + gapMs) && stream.latencyMs.p99! >= LEAST_MS;
     const starved = others
       .filter((stream) => stoodStill(stream) || exceeds(stream.latencyMs.p50!, served.latencyMs.p95!))
       .sort((a, b) => b.latencyMs.p99! - a.latencyMs.p99!);

@@ -18,16 +18,15 @@ interface Wait {
 export const timer: Cause = {
   id: "timer",
   inPhase(phase) {
-    const periodMs = periodOf(phase);
-    if (periodMs === undefined) return undefined;
-    const waits = waitsIn(phase).filter(({ longestMs }) => longestMs >= 0.7 * periodMs);
-    const { p25, p75 } = phase.passage!.silenceMs!;
+    if (!isSawtooth(phase)) return undefined;
+    const { p25, p50, p75, every: periodMs } = phase.passage!.silenceMs!;
+    const waits = waitsIn(phase).filter(({ longestMs }) => longestMs >= 0.7 * p50);
     const isClockwork = phase.settings.flume.length === 0 && periodMs >= 20 && p75 <= 1.15 * p25;
-    if (periodMs < UNMISTAKABLE_MS && waits.length === 0 && !isClockwork) return undefined;
+    if (p50 < UNMISTAKABLE_MS && waits.length === 0 && !isClockwork) return undefined;
     const { latency, shipperMs = latency.mean } = phase;
     const cures = [...new Set(waits.map(({ cure }) => cure))].join("");
     return {
-      costMs: Math.min(shipperMs, (0.6 * (periodMs + p75)) / 2),
+      costMs: Math.min(shipperMs, Math.max(periodMs, p75) / 2),
       summary: `A timer holds lines back, and lets them go about every ${ms(periodMs)}`,
       evidence: sentences(
         `Lines arrive in bursts, and latency is a sawtooth from ${ms(latency.min)} to ${ms(latency.p99)}.`,
@@ -41,9 +40,9 @@ export const timer: Cause = {
 };
 
 /** Most of the time nothing arrives, in silences of one length, and latency is spread over that length. */
-function periodOf(phase: PhaseEvidence): number | undefined {
+function isSawtooth(phase: PhaseEvidence): boolean {
   const { passage, latency, durationMs, settings, record } = phase;
-  if (!passage?.silenceMs) return undefined;
+  if (!passage?.silenceMs) return false;
   const { p25, p50: periodMs, p75 } = passage.silenceMs;
   const isRegular = p75 <= 2 * periodMs && durationMs >= (p25 >= 0.4 * periodMs ? 1.9 : 3) * periodMs;
   const isSpread = latency.p50 - latency.min >= 0.25 * periodMs && latency.p95 - latency.min >= 0.6 * periodMs;
@@ -51,7 +50,7 @@ function periodOf(phase: PhaseEvidence): number | undefined {
   const hasGaps = record.setup.workload.phases[phase.index]!.steps?.rates.some((rate) => rate * periodMs < 1000);
   const isStopped = Math.max(phase.usual("throttled") ?? 0, phase.usual("gcTime") ?? 0) > 25;
   const isOurs = hasGaps || periodMs <= 1.5 * settings.handOverMs;
-  return isRegular && isSpread && !isOurs && !isStopped ? periodMs : undefined;
+  return isRegular && isSpread && !isOurs && !isStopped;
 }
 
 function waitsIn({ settings, figures }: PhaseEvidence): Wait[] {
