@@ -248,7 +248,7 @@ function isNewLoss(figure: ComparedFigure): boolean {
   return figure.metric === "lost" && figure.base === 0 && isRegression(figure);
 }
 
-function worst(judged: Pick<Outcome, "verdict">[]): ChangeVerdict {
+export function worst(judged: Pick<Outcome, "verdict">[]): ChangeVerdict {
   return WORST_FIRST.find((verdict) => judged.some((each) => each.verdict === verdict)) ?? "inconclusive";
 }
 

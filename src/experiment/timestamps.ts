@@ -34,7 +34,7 @@ function headerOf(settings: Settings): Witnesses["header"] {
   const key = `${sinks[0]!.prefix}.header.timestamp = timestamp`;
   return {
     isReadTime: false,
-    cause: `It needs a timestamp interceptor on ${source.prefix}, and ${key} (Flume 1.10 or later).`,
+    cause: `It needs a timestamp interceptor on ${source.prefix}, and ${key} (Flume 1.11).`,
   };
 }
 
