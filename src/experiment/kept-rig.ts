@@ -24,7 +24,8 @@ export class KeptRig implements AsyncDisposable {
   private rig: Rig | undefined;
 
   constructor(plans: readonly Plan[]) {
-    this.isKept = plans.every(({ kafka }) => kafka.kind === "own" && isDeepStrictEqual(kafka, plans[0]!.kafka));
+    const needs = ({ kafka, probes }: Plan): unknown => [kafka, probes.builtIn, probes.jvm];
+    this.isKept = plans.every((plan) => plan.kafka.kind === "own" && isDeepStrictEqual(needs(plan), needs(plans[0]!)));
   }
 
   async run(plan: Plan, options: RunOptions): Promise<FinishedRun> {
@@ -36,7 +37,7 @@ export class KeptRig implements AsyncDisposable {
       await warm(this.rig, options);
     }
     const run = await runPlan(plan, { ...options, rig: this.rig });
-    // A broker that was stopped or killed is colder than it was, and one that a run left broken may stay so.
+    // A broker that was stopped or killed is colder than it was.
     if (plan.faults.some(({ action }) => action.kind === "broker")) await this[Symbol.asyncDispose]();
     return run;
   }

@@ -1,0 +1,16 @@
+name: sweep-flume-parts
+description: For sweep. The low-latency config with each other channel and source, and from Kafka to Kafka.
+load:
+  phases:
+    - { name: warm-up, rate: 10000, duration: 6s, warmup: true }
+    - { name: steady, rate: 2000, duration: 4s }
+pipeline:
+  use: flume
+repeat: 3
+variants:
+  taildir-memory: {}
+  file-channel: { pipeline.config: flume/file-channel.conf }
+  kafka-channel: { pipeline.config: flume/kafka-channel.conf }
+  exec-source: { pipeline.config: flume/exec.conf }
+  spool-source: { pipeline.config: flume/spool.conf, load.spool.every: 100ms }
+  kafka-source: { pipeline.config: flume/kafka-source.conf, load.into: kafka }
