@@ -16,7 +16,7 @@ const NARROW = 1.035;
 const MARGIN = 0.99;
 /** To either side of what an overloaded pipeline served, and less than `NARROW` apart. */
 const GUESSES = [0.985, 1.015];
-const FIRST_RETREAT = 1.03;
+const SMALL_STEP = 1.03;
 
 /** Brackets, narrows and confirms. Nothing once there is an answer, or once the lowest rate has failed. */
 export function nextStep(tried: readonly Trial[], { min, start, max }: Range): Step | undefined {
@@ -39,7 +39,7 @@ export function nextStep(tried: readonly Trial[], { min, start, max }: Range): S
   if (ceiling <= min) return undefined;
   if (last.isLong) {
     // Short trials have misled, so only long ones follow, each twice as far down.
-    const retreat = FIRST_RETREAT ** (2 ** (trials.filter(({ isLong }) => isLong).length - 1));
+    const retreat = SMALL_STEP ** (2 ** (trials.filter(({ isLong }) => isLong).length - 1));
     return step(Math.min(ceiling / retreat, (last.servedPerSecond || ceiling) * GUESSES[0]!), true);
   }
   if (ceiling <= floor * NARROW) return step(floor * MARGIN, true);
@@ -49,7 +49,10 @@ export function nextStep(tried: readonly Trial[], { min, start, max }: Range): S
       .flatMap(({ servedPerSecond }) => servedPerSecond ?? [])
       .slice(0, 2)
       .at(-1) ?? 0;
-  const guess = GUESSES.map((share) => served * share).find((rate) => rate > floor * 1.005 && rate < ceiling / 1.005);
+  const justAbove = floor < served * NARROW ? floor * SMALL_STEP : 0;
+  const guess = [...GUESSES.map((share) => served * share), justAbove].find(
+    (rate) => rate > floor * 1.005 && rate < ceiling / 1.005,
+  );
   return step(guess ?? (floor > 0 ? Math.sqrt(floor * ceiling) : ceiling < min * STRIDE * 2 ? min : ceiling / STRIDE));
 }
 

@@ -54,9 +54,16 @@ export function student(before: readonly number[], after: readonly number[], { s
   return { estimate: mean(after) - mean(before), error: sd * Math.sqrt(1 / before.length + 1 / after.length), df };
 }
 
+/** Planning repeats asks for the same few again and again, and each takes an iteration to find. */
+const criticalValues = new Map<string, number>();
+
 /** How many standard errors a two-sided interval reaches, if it may miss with probability `alpha`. */
 export function criticalValue(alpha: number, df: number): number {
-  return Number.isFinite(df) ? jStat.studentt.inv(1 - alpha / 2, df) : jStat.normal.inv(1 - alpha / 2, 0, 1);
+  if (!Number.isFinite(df)) return jStat.normal.inv(1 - alpha / 2, 0, 1);
+  const key = `${alpha} ${df}`;
+  const value = criticalValues.get(key) ?? jStat.studentt.inv(1 - alpha / 2, df);
+  if (Number.isInteger(df)) criticalValues.set(key, value);
+  return value;
 }
 
 /** Two-sided. */

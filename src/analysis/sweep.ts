@@ -1,15 +1,16 @@
 import { METRICS, metricNamed } from "../record/metric.js";
 import type { RunRecord, Verdict } from "../record/run-record.js";
-import { formatMetric, formatPercent } from "../record/units.js";
+import { formatMetric, formatPercent, withUnit } from "../record/units.js";
 import type { ChangeVerdict } from "./change.js";
 import type { Comparison } from "./comparison.js";
 import { bettersOf, type Estimate, estimateOf } from "./ranking.js";
-import type { Rules } from "./rules.js";
+import { CPU_PER_LINE, type Rules } from "./rules.js";
 import { figuresIn, TOTAL } from "./sides.js";
 import { judgeUpgrade, type UpgradeRules } from "./upgrade.js";
 
 export const CAPACITY = "capacity";
-export const CPU = "cpuPerMillion";
+/** Beside the figures that every run has. */
+const PROBED = [CPU_PER_LINE, "cpu", "memory", "gcPause", "gcTime"];
 
 /** A variant, and what has been measured of it. */
 export interface Entrant {
@@ -71,7 +72,7 @@ export interface Sweep extends SweepJudgement {
 export function judgeSweep(entrants: readonly Entrant[], rankedBy: Scope, rules: UpgradeRules): SweepJudgement {
   const fit = entrants.filter((entrant) => !isSpoilt(entrant));
   const betters = bettersAmong(fit, rankedBy, rules);
-  const [quicker, cheaper] = ["p99", CPU].map((metric) => bettersAmong(fit, { phase: TOTAL, metric }, rules));
+  const [quicker, cheaper] = ["p99", CPU_PER_LINE].map((metric) => bettersAmong(fit, { phase: TOTAL, metric }, rules));
   const level = (entrant: Entrant, metric: string): number =>
     estimateOf(samplesOf(entrant, { phase: TOTAL, metric }) ?? []).value;
 
@@ -81,7 +82,7 @@ export function judgeSweep(entrants: readonly Entrant[], rankedBy: Scope, rules:
     const isTied = ([other, theirs]: [Entrant, Entrant[]]): boolean =>
       other !== entrant && above?.includes(other) === false && !theirs.includes(entrant);
     const outdoing = new Set([
-      ...(quicker!.get(entrant) ?? []).filter((other) => level(other, CPU) <= level(entrant, CPU)),
+      ...(quicker!.get(entrant) ?? []).filter((other) => level(other, CPU_PER_LINE) <= level(entrant, CPU_PER_LINE)),
       ...(cheaper!.get(entrant) ?? []).filter((other) => level(other, "p99") <= level(entrant, "p99")),
     ]);
     return {
@@ -89,7 +90,7 @@ export function judgeSweep(entrants: readonly Entrant[], rankedBy: Scope, rules:
       tiedWith: [...betters].filter(isTied).map(([other]) => other.name),
       outdoneBy: [...outdoing].map((other) => other.name),
       ...{ runs: runs.map(({ id }) => id), searches: searches.map(({ id }) => id), leftOut },
-      figures: scopesOf(entrant).flatMap((scope) => {
+      figures: scopesOf(entrant, rankedBy).flatMap((scope) => {
         const samples = samplesOf(entrant, scope);
         return samples ? { ...scope, ...estimateOf(samples) } : [];
       }),
@@ -142,24 +143,24 @@ function standingOf({ runs, searches, failure }: Entrant): Pick<VariantResult, "
   return { verdict: worst?.verdict ?? "pass", reasons: [...(worst?.reasons ?? []), ...bound] };
 }
 
-function scopesOf({ runs }: Entrant): Scope[] {
+function scopesOf({ runs }: Entrant, rankedBy: Scope): Scope[] {
   const phases = [...(runs[0]?.phases ?? []).flatMap(({ name, warmup }) => (warmup ? [] : name)), TOTAL];
-  return phases.flatMap((phase) => METRICS.map(({ name }) => ({ phase, metric: name })));
+  const metrics = [...new Set([...METRICS.map(({ name }) => name), ...PROBED, rankedBy.metric])];
+  return phases.flatMap((phase) => metrics.map((metric) => ({ phase, metric })));
 }
 
 /** One value for each repeat, or nothing if any lacks it. */
 function samplesOf({ runs, searches }: Entrant, scope: Scope): number[] | undefined {
-  const metric = metricNamed(scope.metric);
+  const metric = metricNamed(scope.metric)!;
   const values = (scope.metric === CAPACITY ? searches : runs)
     .flatMap(({ repeats }) => repeats)
     .map((repeat) => figuresIn(repeat, scope.phase))
-    .map((figures) => (figures && metric ? metric.of(figures) : null));
+    .map((figures) => (figures ? metric.of(figures) : null));
   return values.length > 0 && values.every((value) => value !== null) ? values : undefined;
 }
 
 function bettersAmong(entrants: readonly Entrant[], scope: Scope, rules: Rules): Map<Entrant, Entrant[]> {
-  const metric = metricNamed(scope.metric);
-  if (!metric) return new Map();
+  const metric = metricNamed(scope.metric)!;
   const isBound = ({ searches }: Entrant): boolean =>
     scope.metric === CAPACITY && searches.some(({ capacity }) => capacity?.atLeast);
   const able = entrants.filter((entrant) => !isBound(entrant) && samplesOf(entrant, scope));
@@ -172,7 +173,7 @@ function bettersAmong(entrants: readonly Entrant[], scope: Scope, rules: Rules):
 function describeRanking(best: VariantResult, ranked: number, rankedBy: Scope, rules: Rules): string {
   if (ranked < 2) return `Fewer than two variants have a ${describeScope(rankedBy)} that can be ranked.`;
   const metric = metricNamed(rankedBy.metric)!;
-  const value = `${formatMetric(metric, figureOf(best, rankedBy)!.value)} ${metric.unit}`.trim();
+  const value = withUnit(formatMetric(metric, figureOf(best, rankedBy)!.value), metric.unit);
   const leader = `${best.name} has the best ${describeScope(rankedBy)}, ${value}`;
   if (best.tiedWith.length === 0) return `${leader}, and is clearly ahead of every other that is ranked.`;
   return (

@@ -1,15 +1,12 @@
 import { metricNamed } from "../record/metric.js";
 import type { RunRecord } from "../record/run-record.js";
-import type { ChangeVerdict } from "./change.js";
-import { type Comparison, compare } from "./comparison.js";
+import { type Comparison, compare, type Outcome, worst } from "./comparison.js";
 import { workloadDifferences } from "./differences.js";
 import type { Rules } from "./rules.js";
 import type { Entrant, SweepJudgement } from "./sweep.js";
 
-const WORST_FIRST: ChangeVerdict[] = ["regression", "inconclusive", "improvement", "no-change"];
-
 export interface UpgradeRules extends Rules {
-  /** Metrics that gate only if both variants have them, as a pipeline with no JVM has no GC. */
+  /** Metrics that can fail an upgrade, but cannot hold its verdict back: a short run may see no GC, or have no JVM. */
   alsoGate: string[];
 }
 
@@ -25,25 +22,42 @@ export function judgeUpgrade(
   if (missing) return { verdict: "inconclusive", reasons: [`${missing.name} could not be measured.`] };
   const hasSearches = base.searches.length > 0 && candidate.searches.length > 0;
   // Latency and capacity are two chances of a false alarm.
-  const repeats = [...base.runs, ...candidate.runs].flatMap((run) => run.repeats);
-  const known = alsoGate.filter((name) =>
-    repeats.every(({ total }) => typeof metricNamed(name)?.of(total) === "number"),
-  );
-  const shared = { ...rules, gate: [...rules.gate, ...known], falseAlarms: rules.falseAlarms / (hasSearches ? 2 : 1) };
-  const compared = (of: (entrant: Entrant) => RunRecord[]): Comparison | undefined => {
-    const [before, after] = [base, candidate].map((entrant) => ({ name: entrant.name, runs: of(entrant) }));
-    const changes = workloadDifferences(before!.runs[0]!.setup.workload, after!.runs[0]!.setup.workload);
-    return changes.length > 0 ? undefined : compare(before!, [after!], shared);
+  const falseAlarms = rules.falseAlarms / (hasSearches ? 2 : 1);
+  const compared = (of: "runs" | "searches", more: string[] = []): Comparison | undefined => {
+    const [before, after] = [base[of], candidate[of]];
+    if (workloadDifferences(before[0]!.setup.workload, after[0]!.setup.workload).length > 0) return undefined;
+    const gate = [...rules.gate, ...more];
+    return compare({ name: base.name, runs: before }, [{ name: candidate.name, runs: after }], {
+      ...rules,
+      gate,
+      falseAlarms,
+    });
   };
-  const comparison = compared(({ runs }) => runs);
+
+  const probed = alsoGate.filter((name) => isInEvery([...base.runs, ...candidate.runs], name));
+  let comparison = compared("runs", probed);
   if (!comparison) return undefined;
-  const capacityComparison = hasSearches ? compared(({ searches }) => searches) : undefined;
-  const parts: Pick<Comparison, "verdict" | "reasons">[] = [comparison];
-  if (hasSearches) {
-    const unlike = "The two capacities cannot be compared, since their thresholds or trials differ.";
-    parts.push(capacityComparison ?? { verdict: "inconclusive", reasons: [unlike] });
+  if (comparison.verdict === "inconclusive" && probed.length > 0) {
+    const without = compared("runs")!;
+    const labels = probed.map((name) => metricNamed(name)!.label).join(" and ");
+    const note = `The ${labels} had no say: it is too noisy to tell. Longer phases would.`;
+    // Taking a regression from here too would be a second chance of a false alarm.
+    if (without.verdict === "no-change" || without.verdict === "improvement") {
+      comparison = { ...without, reasons: [...without.reasons, note] };
+    }
   }
-  const verdict = WORST_FIRST.find((each) => parts.some((part) => part.verdict === each))!;
+
+  const capacityComparison = hasSearches ? compared("searches") : undefined;
+  const unlike: Outcome = {
+    verdict: "inconclusive",
+    reasons: ["The two capacities cannot be compared, since their thresholds or trials differ."],
+  };
+  const parts = [comparison, ...(hasSearches ? [capacityComparison ?? unlike] : [])];
+  const verdict = worst(parts);
   const reasons = new Set(parts.flatMap((part) => (part.verdict === verdict ? part.reasons : [])));
   return { verdict, reasons: [...reasons], comparison, capacityComparison };
+}
+
+function isInEvery(runs: RunRecord[], metric: string): boolean {
+  return runs.every(({ repeats }) => repeats.every(({ total }) => metricNamed(metric)!.of(total) !== null));
 }

@@ -1,5 +1,5 @@
 import { TOTAL } from "../analysis/sides.js";
-import { CPU, type Scope, type Sweep } from "../analysis/sweep.js";
+import type { Scope, Sweep } from "../analysis/sweep.js";
 import { earlierSweep, SweepRunner } from "../experiment/sweep.js";
 import { designSweep, type SweepDesign } from "../experiment/sweep-design.js";
 import { EXIT, Failure } from "../failure/failure.js";
@@ -18,7 +18,7 @@ import { COMPARISON_EXITS, parsed, parseMetrics, rulesOf } from "./rules.js";
 import type { SweepFlags } from "./sweep.js";
 
 const LONGEST_UNASKED_MS = 12 * 3_600_000;
-const ALSO_GATED = [CPU, "gcPause"];
+const ALSO_GATED = ["gcPause"];
 
 export async function sweep(scenarios: string[], flags: SweepFlags, hasOwnGate: boolean): Promise<number> {
   const only = flags.only?.split(",").map((name) => name.trim());

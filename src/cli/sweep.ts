@@ -45,8 +45,7 @@ export function sweepCommand(program: Command): void {
     .addHelpText(
       "after",
       `
-Unless --gate is given, CPU per line and the longest GC pause gate too, where
-both variants have them.
+Unless --gate is given, a clearly longer GC pause is a regression too.
 
 Examples:
   tailmark sweep flume-gate --vary vars.batchSize=100,1000 --vary vars.lingerMs=0,5

@@ -1,5 +1,5 @@
 import type { Step } from "../analysis/capacity-search.js";
-import { metricNamed } from "../record/metric.js";
+import { isLatency, metricNamed } from "../record/metric.js";
 import type { Phase } from "../record/setup.js";
 import { isWindowed, type Threshold } from "../record/threshold.js";
 import type { Plan } from "../scenario/plan.js";
@@ -68,9 +68,6 @@ export function trialPlan({ plan, phase }: TrialShape, { linesPerSecond, isLong 
 
 /** The longest that any threshold lets a line take. */
 export function latencyAllowedMs({ thresholds }: Plan): number | undefined {
-  const limits = thresholds.filter(({ metric }) => {
-    const { quantile, name } = metricNamed(metric)!;
-    return quantile !== undefined || name === "mean";
-  });
+  const limits = thresholds.filter(({ metric }) => isLatency(metricNamed(metric)!));
   return limits.length > 0 ? Math.max(...limits.map(({ limit }) => limit)) : undefined;
 }

@@ -1,8 +1,8 @@
 import type { Estimate } from "../analysis/ranking.js";
+import { CPU_PER_LINE } from "../analysis/rules.js";
 import { TOTAL } from "../analysis/sides.js";
 import {
   CAPACITY,
-  CPU,
   describeScope,
   figureOf,
   inRankOrder,
@@ -23,9 +23,9 @@ const TONES: Record<Sweep["verdict"], Tone> = {
   ranked: "good",
 };
 
-const ALSO_SHOWN = ["p50", "p99", "max", "lost", "duplicates", CAPACITY];
+const ALSO_SHOWN = ["p50", "p99", "max", "lost", "duplicates", "memory", "gcPause", CAPACITY];
 const P99: Scope = { phase: TOTAL, metric: "p99" };
-const COST: Scope = { phase: TOTAL, metric: CPU };
+const COST: Scope = { phase: TOTAL, metric: CPU_PER_LINE };
 
 export function sweepDocument(sweep: Sweep): Document {
   const { id, scenario, rounds, seed, verdict, winner, rankedBy, comparison, capacityComparison } = sweep;
@@ -106,7 +106,7 @@ function phaseTables(variants: VariantResult[]): Table[] {
   const phases = new Set(variants.flatMap(({ figures }) => figures.map(({ phase }) => phase)));
   phases.delete(TOTAL);
   if (phases.size < 2) return [];
-  return ["p50", "p99", CPU].filter(metricNamed).flatMap((metric) =>
+  return ["p50", "p99", CPU_PER_LINE].flatMap((metric) =>
     figureTable(
       `${heading({ phase: TOTAL, metric })}, by phase`,
       variants,

@@ -6,7 +6,9 @@ import { steady } from "../support/test-shipper.js";
 import { workspace } from "../support/workspace.js";
 
 const SHIPPER = fileURLToPath(new URL("../support/limited-shipper.mjs", import.meta.url));
-const pipeline = { command: [process.execPath, SHIPPER, "{{logDir}}", "{{brokers}}", "{{topic}}", "{{limit}}", "{{delay}}"] };
+const pipeline = {
+  command: [process.execPath, SHIPPER, "{{logDir}}", "{{brokers}}", "{{topic}}", "{{limit}}", "{{delay}}"],
+};
 const rowsOf = (csv) => parse(csv, { columns: true });
 
 test("a sweep goes on past a variant that will not start, resumes, ranks, and leaves its runs in the ledger", async () => {
@@ -63,7 +65,11 @@ test("base against branch is a regression, with the changed setting", async () =
   write("s.yaml", { ...scenario, vars: { limit: 10_000, delay: 700 } });
   const { code, record, stderr } = await tailmark(["sweep", "base/s.yaml", "s.yaml", "--repeat", "1", "--json"]);
   expect([code, record.verdict], stderr).toEqual([1, "regression"]);
-  expect(record.comparison.candidates[0].changed.settings).toContainEqual({ what: "vars delay", before: "0", after: "700" });
+  expect(record.comparison.candidates[0].changed.settings).toContainEqual({
+    what: "vars delay",
+    before: "0",
+    after: "700",
+  });
 });
 
 test("capacity stays under a known limit, though trials above it pass the threshold", async () => {

@@ -13,8 +13,10 @@ const RANGE = { min: 100, start: 2000, max: 20e6 };
 const answerOf = (trials, by = "pipeline") => capacityOf(trials, 250, () => ({ by, evidence: [] }));
 
 /** A short trial cannot see a backlog that grows by less than 0.5%. */
-const queue = (limit, misread = 1) => (rate) =>
-  rate < limit * 1.005 ? { outcome: "held" } : { outcome: "failed", servedPerSecond: limit * misread };
+const queue =
+  (limit, misread = 1) =>
+  (rate) =>
+    rate < limit * 1.005 ? { outcome: "held" } : { outcome: "failed", servedPerSecond: limit * misread };
 
 describe("the search", () => {
   test("finds a limit within 5% and never above it, in at most 10 trials", () => {
@@ -56,7 +58,9 @@ describe("the search", () => {
   });
 
   test("backs off when a buffer hid the limit from short trials", () => {
-    const trials = simulatedSearch(RANGE, (rate, isLong) => ({ outcome: rate < (isLong ? 5000 : 5500) ? "held" : "failed" }));
+    const trials = simulatedSearch(RANGE, (rate, isLong) => ({
+      outcome: rate < (isLong ? 5000 : 5500) ? "held" : "failed",
+    }));
     expect(answerOf(trials).linesPerSecond).toSatisfy((rate) => rate < 5000 && rate > 4250);
   });
 
@@ -82,7 +86,9 @@ describe("a backlog", () => {
   const growthOf = (latencyOf) =>
     backlogGrowth(
       Array.from({ length: 10 }, (_, second) => {
-        const sorted = Array.from({ length: 100 }, (_, line) => latencyOf(second * 1000 + line * 10)).sort((a, b) => a - b);
+        const sorted = Array.from({ length: 100 }, (_, line) => latencyOf(second * 1000 + line * 10)).sort(
+          (a, b) => a - b,
+        );
         return { min: sorted[0], p50: sorted[50], p99: sorted[98] };
       }),
     );
@@ -149,7 +155,12 @@ describe("a trial", () => {
     expect(trialPlan(search, { linesPerSecond: 500, isLong: true }, search.times)).toMatchObject({
       faults: [],
       thresholds: [{ text: "p99 < 1s" }, { text: "peak.max < 2s" }],
-      workload: { phases: [{ durationMs: 7000, warmup: true }, { name: "peak", toRate: 500, durationMs: 30_000 }] },
+      workload: {
+        phases: [
+          { durationMs: 7000, warmup: true },
+          { name: "peak", toRate: 500, durationMs: 30_000 },
+        ],
+      },
     });
   });
 
@@ -171,7 +182,11 @@ test("stored capacities are compared like any figure, but a lower bound is not",
   };
   const [low, high, capped] = [store(1, 10_000), store(2, 40_000), store(3, 40_000, 3000)];
   const [up, down, bound] = await Promise.all(
-    [[low, high], [high, low], [low, capped]].map((ids) => space.cli("compare", ...ids, "--json")),
+    [
+      [low, high],
+      [high, low],
+      [low, capped],
+    ].map((ids) => space.cli("compare", ...ids, "--json")),
   );
   expect([up, down, bound].map(({ record }) => record.verdict)).toEqual(["improvement", "regression", "inconclusive"]);
   expect(bound.record.reasons.join()).toContain("only a lower bound");

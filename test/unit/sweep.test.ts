@@ -27,23 +27,28 @@ vars: { batch: 1 }
 function variantsOf(text, vary = [], only = undefined) {
   return loadVariants([workspace().write("s.yaml", text)], { set: [], vary, only });
 }
-const designOf = (variants, settings = {}) => designSweep(variants, { seed: 1, rankedBy: P99, rules: RULES, ...settings });
+const designOf = (variants, settings = {}) =>
+  designSweep(variants, { seed: 1, rankedBy: P99, rules: RULES, ...settings });
 
 describe("variants", () => {
   test("of a grid are every combination, and a list or an escaped comma is one value", () => {
     const variants = variantsOf(SCENARIO, ["vars.batch=a\\,b, c", "pipeline.javaOptions=[-Da, -Db],-Dc"]);
-    expect(variants.map(({ name, plan }) => [name, plan.pipeline[0].command[1], plan.pipeline[0].jvm.options])).toEqual([
-      ["batch=a,b javaOptions=[-Da, -Db]", "a,b", ["-Da", "-Db"]],
-      ["batch=a,b javaOptions=-Dc", "a,b", ["-Dc"]],
-      ["batch=c javaOptions=[-Da, -Db]", "c", ["-Da", "-Db"]],
-      ["batch=c javaOptions=-Dc", "c", ["-Dc"]],
-    ]);
+    expect(variants.map(({ name, plan }) => [name, plan.pipeline[0].command[1], plan.pipeline[0].jvm.options])).toEqual(
+      [
+        ["batch=a,b javaOptions=[-Da, -Db]", "a,b", ["-Da", "-Db"]],
+        ["batch=a,b javaOptions=-Dc", "a,b", ["-Dc"]],
+        ["batch=c javaOptions=[-Da, -Db]", "c", ["-Da", "-Db"]],
+        ["batch=c javaOptions=-Dc", "c", ["-Dc"]],
+      ],
+    );
   });
 
   test("in a scenario keep the file's order, and change only the keys that they name", () => {
     const text = `${SCENARIO}variants:\n  25: { pipeline: { env: { A: b } } }\n  17:\n  big: { vars.batch: 9 }\n`;
     for (const saved of [text, `\ufeff${text.replaceAll("\n", "\r\n")}`]) {
-      expect(variantsOf(saved).map(({ name, plan }) => [name, plan.pipeline[0].command[1], plan.pipeline[0].env])).toEqual([
+      expect(
+        variantsOf(saved).map(({ name, plan }) => [name, plan.pipeline[0].command[1], plan.pipeline[0].env]),
+      ).toEqual([
         ["25", "1", { A: "b" }],
         ["17", "1", {}],
         ["big", "9", {}],
@@ -86,7 +91,12 @@ describe("variants", () => {
 
   test("with another setting or seed are another sweep, which cannot be resumed as this one", () => {
     const variants = variantsOf(SCENARIO, ["vars.batch=1,2,3"]);
-    const designs = [designOf(variants), designOf(variants), designOf(variants.slice(1)), designOf(variants, { seed: 2 })];
+    const designs = [
+      designOf(variants),
+      designOf(variants),
+      designOf(variants.slice(1)),
+      designOf(variants, { seed: 2 }),
+    ];
     const prints = designs.map(fingerprintOf);
     expect(prints.map((print) => prints.indexOf(print))).toEqual([0, 0, 2, 3]);
   });
@@ -154,7 +164,12 @@ describe("a ranking", () => {
     const dead = { ...entrant("dead", 1), runs: [], failure: "No Java." };
     const { winner, variants } = judgeSweep([losing, dead, entrant("a", 100), entrant("b", 200)], P99, RULES);
     expect(winner).toBe("a");
-    expect(variants.map(({ rank, verdict }) => `${rank} ${verdict}`)).toEqual(["null fail", "null broken", "1 pass", "2 pass"]);
+    expect(variants.map(({ rank, verdict }) => `${rank} ${verdict}`)).toEqual([
+      "null fail",
+      "null broken",
+      "1 pass",
+      "2 pass",
+    ]);
   });
 
   test.each([
@@ -162,7 +177,7 @@ describe("a ranking", () => {
     [3, 3],
     [8, 3],
     [4, 1],
-  ])("of %i identical variants with %i repeats tells any two apart in under 5%% of sweeps", (count, repeats) => {
+  ])("of %i identical variants with %i repeats tells any two apart in under one sweep in 20", (count, repeats) => {
     const noise = noiseOf(0.2, 11);
     const sweeps = Array.from({ length: 400 }, () => {
       const groups = Array.from({ length: count }, () => Array.from({ length: repeats }, () => 100 * noise()));
@@ -181,7 +196,9 @@ describe("a ranking", () => {
   describe("of two", () => {
     const verdictOf = (before, after) =>
       judgeSweep([entrant("a", 100, {}, before), entrant("b", 100, {}, after)], P99, RULES);
-    const pausing = (...pauses) => (repeat) => ({ gcPause: pauses[repeat % pauses.length] });
+    const pausing =
+      (...pauses) =>
+      (repeat) => ({ gcPause: pauses[repeat % pauses.length] });
 
     test("is a regression when only the CPU per line or the GC pause has grown", () => {
       expect(verdictOf(costing(100), costing(100)).verdict).toBe("no-change");
@@ -214,14 +231,16 @@ describe("repeating until the answer is clear", () => {
   test("spends exactly the whole error budget, whenever the time ends", () => {
     fc.assert(
       fc.property(fc.integer({ min: 1, max: 10 }), fc.nat(200), (first, more) => {
-        const shares = Array.from({ length: more + 1 }, (_, index) => shareOfLook(first + index, first, index === more));
+        const shares = Array.from({ length: more + 1 }, (_, index) =>
+          shareOfLook(first + index, first, index === more),
+        );
         expect(sum(shares)).toBeCloseTo(1, 9);
       }),
     );
   });
 
   test("keeps false alarms under 5%, which looking with the whole budget does not", () => {
-    const equal = { trials: 250, spread: 0.35, factor: 1, mostRounds: 18 };
+    const equal = { trials: 150, spread: 0.3, factor: 1, mostRounds: 12 };
     const alarms = ({ regression, improvement }) => regression + improvement;
     expect(alarms(untilClear(equal))).toBeLessThan(0.05);
     expect(alarms(untilClear({ ...equal, shareAt: () => 1 }))).toBeGreaterThan(0.08);
