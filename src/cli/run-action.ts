@@ -3,6 +3,7 @@ import type { Rules } from "../analysis/rules.js";
 import { requireWorkload, unfitness } from "../analysis/sides.js";
 import { againstBaseline } from "../experiment/baseline-limits.js";
 import { runPlan } from "../experiment/run.js";
+import { secretsOf } from "../experiment/secrets.js";
 import { describeSurroundings } from "../experiment/surroundings.js";
 import { EXIT, Failure } from "../failure/failure.js";
 import { type Ledger, type Selection, select } from "../ledger/references.js";
@@ -25,6 +26,10 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
   const [ledger, rules, outputs] = [ledgerOf(flags), rulesOf(flags), outputsOf(flags)];
   const baseline = flags.baseline === undefined ? undefined : await baselineFor(plan, flags.baseline, ledger, rules);
   const live = new LiveOutput();
+  // Said at once: some keep the pipeline from starting, and none is worth an hour's wait.
+  for (const { summary, remedy } of secretsOf(plan).mask(plan.pipeline.flatMap(({ findings }) => findings ?? []))) {
+    live.note([summary, ...remedy.split("\n")].join("\n  "));
+  }
   const thresholds = againstBaseline(
     plan,
     baseline?.runs.map(({ record }) => record),
