@@ -79,7 +79,9 @@ test("a real run says how to open its page, which has every chart on one time ax
     expect.arrayContaining(["Latency by percentile ms", "Latency by stream ms", "Latency by partition ms"]),
   );
 
-  const readout = JSON.parse(await latency.locator(".frame").getAttribute("data-readout"));
+  const readout = (await latency.locator(".frame").getAttribute("data-readout"))
+    .split(";")
+    .map((row) => row.split("|"));
   const maxima = readout.map((row) => Number(row.at(-1).replace(",", "")));
   expect(Math.max(...maxima) / run.record.total.latencyMs.max).toBeCloseTo(1, 1);
   await latency.locator(".frame").hover({ position: { x: (boxes[0].width * readout[1][0]) / 1000, y: 50 } });

@@ -47,7 +47,7 @@ export function Frame(props: FrameProps): VNode {
           {!small && keysOf(marks)}
         </span>
       </figcaption>
-      <div class={`frame${hasPhases ? " phased" : ""}`} data-readout={readout && JSON.stringify(readout)}>
+      <div class={`frame${hasPhases ? " phased" : ""}`} data-readout={readout && packed(readout)}>
         {marks.map((mark) => (
           <MarkView mark={mark} across={across} isNamed={!small} />
         ))}
@@ -79,6 +79,11 @@ export function Frame(props: FrameProps): VNode {
       {note && <p class="note">{note}</p>}
     </figure>
   );
+}
+
+/** A third of the size of JSON, each of whose quotes takes six bytes in an attribute. */
+function packed(readout: Readout): string {
+  return readout.map((row) => row.map((cell) => String(cell).replace(/[|;]/g, " ")).join("|")).join(";");
 }
 
 function isPhase({ kind }: Mark): boolean {

@@ -49,7 +49,7 @@ export function scaleOf(axis: Axis, values: number[], count: number): Scale {
       ? logTicks(from, to, count)
       : linearTicks(scale.ticks, count);
   return {
-    place: (value) => Math.round(scale(value) * 2) / 2,
+    place: (value) => Math.round(scale(value)),
     ticks: axis.ticks ?? round.map((at) => ({ at, label: isTime ? formatTime(at) : formatTick(at) })),
     format: isTime ? formatTime : formatNumber,
   };

@@ -6,7 +6,7 @@ const readouts = new Map();
 
 function show(figure, place) {
   const frame = figure.querySelector(".frame");
-  if (!readouts.has(frame)) readouts.set(frame, JSON.parse(frame.dataset.readout ?? "[]"));
+  if (!readouts.has(frame)) readouts.set(frame, (frame.dataset.readout ?? "").split(";").map((row) => row.split("|")));
   const away = ([at]) => Math.abs(at - place);
   const rows = place === null ? [] : readouts.get(frame);
   const nearest = rows.reduce((best, row) => (away(row) < away(best) ? row : best), rows[0]);

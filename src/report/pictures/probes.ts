@@ -34,6 +34,7 @@ export function probePlots(
     const kind = KINDS.get(chart);
     const traces = names.map((name) => traceOf(name, kind, time)).filter(({ points }) => points.length > 0);
     if (traces.length === 0) continue;
+    if (traces.length === 1) traces[0]!.style = "area";
     const { label, unit } = kind ?? described.get(chart)!;
     const plot: Plot = {
       kind: "plot",
@@ -65,7 +66,7 @@ function traceOf(name: string, kind: ProbeKind | undefined, time: TimeAxis): Tra
   );
   return {
     name: (kind && splitSeries(name).instance) ?? "",
-    style: "area",
+
     points: time.line(values, kind === PROBE_SERIES.heapAfterGc ? Number.POSITIVE_INFINITY : BRIDGED),
   };
 }
