@@ -72,12 +72,13 @@ export function workloadDifferences(before: Workload, after: Workload): SettingC
 
 export function hardwareDifferences(before: Machine, after: Machine): SettingChange[] {
   const isSameMemory = Math.abs(after.memoryBytes - before.memoryBytes) <= MEMORY_SLACK * before.memoryBytes;
-  const facts = ({ cpu, arch, cores, memoryBytes, limits }: Machine): Facts =>
+  const facts = ({ cpu, arch, cores, memoryBytes, limits, generators }: Machine): Facts =>
     factsOf({
       CPU: cpu,
       architecture: arch,
       cores,
       memory: isSameMemory ? null : formatBytes(memoryBytes),
+      generators: generators?.join("; "),
       "CPU limit": limits.cores,
       "memory limit": limits.memoryBytes === null ? null : formatBytes(limits.memoryBytes),
     });

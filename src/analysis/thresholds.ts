@@ -1,4 +1,5 @@
 import { Distribution, rankOf } from "../record/distribution.js";
+import { clockUncertaintyMs } from "../record/hosts.js";
 import { type Metric, metricNamed } from "../record/metric.js";
 import type { LoadFigures, LoadHistograms, Measurement, RunHistograms, ThresholdResult } from "../record/run-record.js";
 import { isWindowed, type Operator, type Threshold } from "../record/threshold.js";
@@ -56,11 +57,20 @@ export function judgeThreshold(
         : // Loss and its kin count in warm-up too.
           countOf(threshold, metric, index < 0 ? measurement.phases : [figures]);
   const shown = times === undefined ? estimate.shown : `${estimate.shown} against ${formatMs(limit)} ms`;
+  // A limit that is a multiple of another latency moves with the clocks too.
+  const clocksMs = metric.unit === "ms" ? clockUncertaintyMs(measurement.repeats) : 0;
+  const slackMs = clocksMs * (times === undefined ? 1 : 1 + threshold.limit);
   const [isMet, ...atExtremes] = [value, least, most].map((each) => holds(each, operator, limit));
   if (atExtremes.some((other) => other !== isMet)) {
     const reason =
       `"${text}" is too close to call: it measured ${shown}, and the harness's own delay could have made the ` +
       "difference. Stop other work on this machine, or leave the threshold more room.";
+    return { threshold, text, verdict: "inconclusive", actual: shown, reason };
+  }
+  if ([least - slackMs, most + slackMs].some((other) => holds(other, operator, limit) !== isMet)) {
+    const reason =
+      `"${text}" is too close to call: it measured ${shown}, and the hosts' clocks may be off by ${formatMs(clocksMs)} ms. ` +
+      "Run measure closer to the generators, or leave the threshold more room.";
     return { threshold, text, verdict: "inconclusive", actual: shown, reason };
   }
   const reason = isMet ? undefined : `"${text}" does not hold: it measured ${shown}.`;

@@ -21,7 +21,16 @@ export function harnessTrouble(repeat: RepeatRecord): string[] {
         "delivered. Check that the cluster can be reached, or raise drain.limit.",
     );
   }
-  return [...trouble, ...unappliedFaults(repeat), ...quietNeighbours(repeat)];
+  return [...trouble, ...goneHosts(repeat), ...unappliedFaults(repeat), ...quietNeighbours(repeat)];
+}
+
+function goneHosts({ hosts = [] }: RepeatRecord): string[] {
+  const problems = [...new Set(hosts.flatMap(({ problem }) => problem ?? []))];
+  return problems.map((problem) => {
+    const names = hosts.filter((host) => host.problem === problem).map(({ name }) => name);
+    const remedy = "Lines that were never written are not counted, and those that did not come are pending, not lost.";
+    return `${names.length > 1 ? "Each of the generators" : "Generator"} ${names.join(", ")} ${problem}. ${remedy}`;
+  });
 }
 
 /** A repeat that was cut short has its own reason, and faults that it never came to add nothing to that. */

@@ -6,8 +6,10 @@ import { baselineCommand } from "./baseline.js";
 import { capacityCommand } from "./capacity.js";
 import { checkCommand } from "./check.js";
 import { compareCommand } from "./compare.js";
+import { generateCommand } from "./generate.js";
 import { historyCommand } from "./history.js";
 import { initCommand } from "./init.js";
+import { measureCommand } from "./measure.js";
 import { reportCommand } from "./report.js";
 import { runCommand } from "./run.js";
 import { sweepCommand } from "./sweep.js";
@@ -43,6 +45,8 @@ baselineCommand(program);
 compareCommand(program);
 historyCommand(program);
 reportCommand(program);
+measureCommand(program);
+generateCommand(program);
 
 // A closed pipe or terminal must not end a run before it is stored.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

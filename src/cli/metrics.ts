@@ -5,9 +5,8 @@ import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { Failure, messageOf } from "../failure/failure.js";
 import type { Distribution } from "../record/distribution.js";
 import type { LiveFigures, Progress } from "../report/progress.js";
+import { addressOf } from "./address.js";
 
-const LOOPBACK = "127.0.0.1";
-const ADDRESS = /^(?:(?:\[([\da-f:.]+)\]|([\w.-]*)):)?(\d{1,5})$/i;
 const BUCKETS_MS = [1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1e3, 2.5e3, 5e3, 1e4, 3e4, 6e4, 3e5];
 
 export interface Metrics extends Disposable {
@@ -17,17 +16,14 @@ export interface Metrics extends Disposable {
 
 /** Nothing is worked out until Prometheus asks. Before the load has started there is only `tailmark_measuring 0`. */
 export async function serveMetrics(address: string, scenario: string): Promise<Metrics> {
-  const [, ipv6, name, port] = ADDRESS.exec(address.trim()) ?? [];
-  if (!(Number(port) <= 65_535)) {
-    throw new Failure("usage", `--metrics takes a port or host:port, such as 9464 or 0.0.0.0:9464, not "${address}".`);
-  }
+  const { host, port } = addressOf("--metrics", address, "9464 or 0.0.0.0:9464");
   let progress: Progress | undefined;
   const server = createServer(async (request, response) => {
     if (request.url?.split("?")[0] !== "/metrics") return void response.writeHead(404).end("Try /metrics\n");
     const registry = registryOf(scenario, progress?.figures());
     response.writeHead(200, { "Content-Type": registry.contentType }).end(await registry.metrics());
   });
-  await once(server.listen(Number(port), ipv6 ?? (name || LOOPBACK)), "listening").catch((error: unknown) => {
+  await once(server.listen(port, host), "listening").catch((error: unknown) => {
     throw new Failure("broken", `Cannot serve metrics: ${messageOf(error)}\nChoose another address for --metrics.`);
   });
   const bound = server.address() as AddressInfo;

@@ -24,7 +24,12 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
     ...(flags.repeat === undefined ? [] : [`repeat=${flags.repeat}`]),
   ]);
   const [ledger, rules, outputs] = [ledgerOf(flags), rulesOf(flags), outputsOf(flags)];
-  const baseline = flags.baseline === undefined ? undefined : await baselineFor(plan, flags.baseline, ledger, rules);
+  const fleet = flags.listen === undefined ? undefined : (await import("./fleet-flags.js")).fleetOf(flags);
+  const baseline =
+    flags.baseline === undefined ? undefined : await baselineFor(plan, fleet?.hosts, flags.baseline, ledger, rules);
+  if (plan.input.kind === "stdout" && !fleet && outputs.stdout !== "terminal") {
+    throw new Failure("usage", "The load goes to stdout, so the report cannot. Write it with --out FILE.");
+  }
   const live = new LiveOutput();
   // Said at once: some keep the pipeline from starting, and none is worth an hour's wait.
   for (const { summary, remedy } of secretsOf(plan).mask(plan.pipeline.flatMap(({ findings }) => findings ?? []))) {
@@ -39,7 +44,7 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
       ? undefined
       : await (await import("./metrics.js")).serveMetrics(flags.metrics, plan.name);
   if (metrics) live.note(`Serving metrics at ${metrics.url}.`);
-  const { record, folder, cutShort } = await runPlan(
+  const { record, folder, cutShort } = await (fleet?.measure ?? runPlan)(
     { ...plan, thresholds },
     {
       resultsDir: flags.results,
@@ -72,16 +77,24 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
 }
 
 /** Whatever would spoil the comparison is said now, and not after the time that measuring takes. */
-async function baselineFor(plan: Plan, name: string, ledger: Ledger, rules: Rules): Promise<Selection> {
+async function baselineFor(
+  plan: Plan,
+  hosts: number | undefined,
+  name: string,
+  ledger: Ledger,
+  rules: Rules,
+): Promise<Selection> {
   const baseline = select(ledger, name);
   const { machine } = await describeSurroundings(plan.projectDir);
   const { workload } = await withPartitionStreams(plan);
   for (const { record } of baseline.runs) {
-    requireWorkload(record, "this scenario", workload);
+    requireWorkload(record, "this scenario", { ...workload, hosts });
     const problem = unfitness(record);
     if (problem) throw new Failure("usage", `${problem}\nIt cannot serve as a baseline.`);
   }
-  const hardware = hardwareDoubt([...baseline.runs.map(({ record }) => record.setup.machine), machine], rules);
+  // What the generators have is not known until they join.
+  const machines = baseline.runs.map(({ record }) => ({ ...record.setup.machine, generators: undefined }));
+  const hardware = hardwareDoubt([...machines, machine], rules);
   if (hardware) ledger.warn(`The comparison will be inconclusive. ${hardware}`);
   return baseline;
 }

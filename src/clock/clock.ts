@@ -2,6 +2,8 @@
 export interface Anchor {
   wallUs: number;
   monotonic: [seconds: number, nanoseconds: number];
+  /** On a host that follows another's clock, the microseconds there to one here. */
+  rate?: number;
 }
 
 /** Whole microseconds since the epoch, as the wall clock had it when the anchor was taken. */
@@ -15,9 +17,30 @@ export function takeAnchor(): Anchor {
   return { wallUs: wallMs * 1000, monotonic: process.hrtime() };
 }
 
-export function clockFrom({ wallUs, monotonic: [seconds, nanoseconds] }: Anchor): Clock {
+export function clockFrom({ wallUs, monotonic: [seconds, nanoseconds], rate = 1 }: Anchor): Clock {
   return () => {
     const now = process.hrtime();
-    return wallUs + (now[0] - seconds) * 1e6 + Math.floor((now[1] - nanoseconds) / 1000);
+    return wallUs + Math.floor(((now[0] - seconds) * 1e6 + (now[1] - nanoseconds) / 1000) * rate);
   };
+}
+
+/** A clock that can be given a better anchor. Where that is behind, it waits instead of going back. */
+export function steerableClock(anchor: Anchor): { clock: Clock; steer(anchor: Anchor): void } {
+  let read = clockFrom(anchor);
+  let floorUs = 0;
+  const clock = (): number => Math.max(floorUs, read());
+  return {
+    clock,
+    steer(better) {
+      floorUs = clock();
+      read = clockFrom(better);
+    },
+  };
+}
+
+const neverSet = new Int32Array(new SharedArrayBuffer(4));
+
+/** Blocks the thread, for waits that are too short for a timer. */
+export function sleepUs(us: number): void {
+  if (us > 0) Atomics.wait(neverSet, 0, 0, us / 1000);
 }

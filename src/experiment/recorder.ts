@@ -73,7 +73,8 @@ export class Recorder {
       ...(repeat.probes && { probes: { ...repeat.probes, missing: secrets.mask(repeat.probes.missing) } }),
       ...(repeat.faults && { faults: secrets.mask(repeat.faults) }),
     }));
-    const measurement = { ...probeBooks.into(books.loadFigures()), streams: books.streamFigures(), repeats };
+    const hosts = repeats[0]?.hosts && books.hostFigures(repeats[0].hosts.map(({ name }) => name));
+    const measurement = { ...probeBooks.into(books.loadFigures()), streams: books.streamFigures(), ...(hosts && { hosts }), repeats };
     const histograms = books.histograms();
     const { partial, ...judgement } = judge(
       measurement,

@@ -1,4 +1,5 @@
 import { Failure } from "../failure/failure.js";
+import type { OpenHost } from "../host/host.js";
 import { formatAddress } from "../kafka/link.js";
 import { RunWriter } from "../ledger/run-writer.js";
 import { checkFilter } from "../load/content.js";
@@ -25,6 +26,8 @@ export interface RunOptions extends Startup {
   progress(progress: Progress): void;
   /** One that outlasts this run, and that fits its plan. */
   rig?: Rig;
+  /** The hosts, when they are not this machine, and the kinds of hardware that they have. */
+  fleet?: { openHost: OpenHost; machines: string[] };
   /** Says why the backlog is already too large to wait for, if it is. The repeat then ends at once, and fails. */
   overload?(progress: Progress): string | undefined;
 }
@@ -43,7 +46,9 @@ export async function runPlan(given: Plan, options: RunOptions): Promise<Finishe
   checkFilter(plan.workload);
   checkDiskSpace(plan);
   using writer = new RunWriter(options.resultsDir, plan.name, new Date());
-  const recorder = new Recorder(plan, await describeSurroundings(plan.projectDir), writer, secrets);
+  const surroundings = await describeSurroundings(plan.projectDir);
+  if (options.fleet) surroundings.machine.generators = options.fleet.machines;
+  const recorder = new Recorder(plan, surroundings, writer, secrets);
 
   let cutShort: Ending | undefined;
   try {
@@ -56,7 +61,7 @@ export async function runPlan(given: Plan, options: RunOptions): Promise<Finishe
       );
     for (let repeat = 0; repeat < plan.repeat && !cutShort; repeat++) {
       const observer = observe(plan, repeat, recorder, writer, options);
-      const result = await measureRepeat(plan, rig, startup, observer);
+      const result = await measureRepeat(plan, rig, startup, observer, options.fleet?.openHost);
       if (observer.overload) result.record.ending = { kind: "backlog", cause: observer.overload };
       recorder.add(result);
       recorder.attach([...result.logs, ...rig.logs()]);
@@ -77,10 +82,11 @@ export function maskedFailure(error: unknown, secrets: Secrets): unknown {
 
 function announcement({ workload, repeat }: Plan, topic: string, brokers: string[]): string {
   const { lines, bytes } = loadSize(workload);
-  const { toRate } = workload.phases.at(-1)!;
+  const { hosts = 1 } = workload;
+  const toRate = workload.phases.at(-1)!.toRate * hosts;
   const load = workload.endless
     ? `${plural(toRate * 3600, "line")} (${formatBytes(toRate * 3600 * workload.lineBytes)}) an hour, with no end,`
-    : `${plural(lines * repeat, "line")} (${formatBytes(bytes * repeat)})`;
+    : `${plural(lines * repeat * hosts, "line")} (${formatBytes(bytes * repeat * hosts)})`;
   return `About to send ${load} to the topic "${topic}" at ${brokers.join(",")}.`;
 }
 

@@ -3,7 +3,7 @@ export const EXIT = { pass: 0, fail: 1, usage: 2, inconclusive: 3, broken: 4, in
 /** Something that the user can mend. The message says what, where and how, and is printed without a stack trace. */
 export class Failure extends Error {
   constructor(
-    readonly kind: "usage" | "broken" | "interrupted",
+    readonly kind: "usage" | "inconclusive" | "broken" | "interrupted",
     message: string,
   ) {
     super(message);

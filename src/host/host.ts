@@ -4,12 +4,17 @@ import type { GeneratorEvent } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
 import type { ProbeEvent } from "../probes/probe.js";
 import type { ConfigFile, JavaRuntime, ProcessSetup } from "../record/setup.js";
+import type { HostRecord } from "../record/hosts.js";
+import type { Plan } from "../scenario/plan.js";
 import type { Disruption } from "../scenario/plan-faults.js";
+import type { Startup } from "../stack/jars.js";
 
 /** What the coordinator decides for one repeat. */
 export interface Assignment {
   markerId: number;
   anchor: Anchor;
+  /** Its place in a fleet, from 0. */
+  host?: number;
   brokers: string;
   /** The same brokers, for the probe of the round trip. */
   access: Access;
@@ -25,7 +30,12 @@ export interface Prepared {
 }
 
 /** `failed` ends the repeat: the load or the pipeline has broken. */
-export type HostEvent = GeneratorEvent | ProbeEvent | { kind: "failed"; cause: string };
+export type HostEvent = GeneratorEvent | ProbeEvent | FleetEvent | { kind: "failed"; cause: string };
+
+/** From here on, the running counts leave out each host that has a problem. */
+export type FleetEvent = { kind: "hosts"; hosts: HostRecord[] };
+
+export type OpenHost = (plan: Plan, startup: Startup, emit: (event: HostEvent) => void) => Host;
 
 /** One machine's load and pipeline. Everything that crosses this interface is plain data. */
 export interface Host extends AsyncDisposable {

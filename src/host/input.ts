@@ -12,12 +12,15 @@ export interface OpenInput extends Disposable {
   values: Pick<SharedValues, "logDir" | "logGlob" | "logRegex" | "inputTopic">;
 }
 
+const NO_VALUES = { logDir: "", logGlob: "", logRegex: "", inputTopic: "" };
+
 export function openInput({ input, streams, workload }: Plan, assignment: Assignment, scratchDir: string): OpenInput {
+  if (input.kind === "stdout") return { target: input, values: NO_VALUES, [Symbol.dispose]() {} };
   if (input.kind === "kafka") {
     const { access, topic } = assignment.input;
     return {
       target: { kind: "kafka", access, topic, producer: input.producer },
-      values: { logDir: "", logGlob: "", logRegex: "", inputTopic: topic },
+      values: { ...NO_VALUES, inputTopic: topic },
       [Symbol.dispose]() {},
     };
   }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { clockFrom } from "../clock/clock.js";
+import { type Anchor, clockFrom } from "../clock/clock.js";
 import { Failure, messageOf } from "../failure/failure.js";
 import type { GeneratorApi, GeneratorEvent, GeneratorSettings } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
-import { describeRotation, hasBacklog } from "../record/load-shape.js";
+import { describeRotation, hasBacklog, workloadOfHost } from "../record/load-shape.js";
 import type { ConfigFile, JavaRuntime } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Disruption } from "../scenario/plan-faults.js";
@@ -35,11 +35,12 @@ export class LocalHost implements Host {
 
   async prepare(assignment: Assignment): Promise<Prepared> {
     const { owned, plan } = this;
-    const { markerId, anchor, brokers, topic } = assignment;
+    const { markerId, anchor, brokers, topic, host = 0 } = assignment;
     const scratch = owned.use(createScratch());
     const { target, values } = owned.use(openInput(plan, assignment, scratch.dir));
     const settings: GeneratorSettings = {
-      workload: plan.workload,
+      workload: workloadOfHost(plan.workload, host),
+      firstStream: host * plan.workload.streams,
       sample: plan.input.sample,
       target,
       markerId,
@@ -77,6 +78,12 @@ export class LocalHost implements Host {
   async start(atUs: number): Promise<void> {
     this.probes.start(atUs);
     if (!this.pipeline.checkRefusals()) await this.generator.api.start(atUs);
+  }
+
+  /** Corrects the clock that stamps the lines. */
+  steer(anchor: Anchor): void {
+    // A generator that has crashed has said so already.
+    this.generator?.api.steer(anchor).catch(() => {});
   }
 
   writings(): Promise<Writings> {

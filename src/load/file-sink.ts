@@ -1,5 +1,5 @@
 import { constants, openSync, writeSync } from "node:fs";
-import type { Clock } from "../clock/clock.js";
+import { type Clock, sleepUs } from "../clock/clock.js";
 import { codeOf, messageOf } from "../failure/failure.js";
 import type { Stamp } from "../marker/marker.js";
 import type { Rotation } from "../record/load-shape.js";
@@ -7,6 +7,7 @@ import type { Content } from "./content.js";
 import { claim } from "./manifest.js";
 import { PartlyWritten, type Sink } from "./sink.js";
 
+const FULL_PIPE_US = 250;
 const APPEND = constants.O_WRONLY | constants.O_APPEND;
 export const CREATE = APPEND | constants.O_CREAT | constants.O_EXCL;
 
@@ -44,11 +45,22 @@ export function appendLines(
   const end = starts[to]!;
   let at = starts[from]!;
   try {
-    while (at < end) at += writeSync(descriptor, bytes, at, end - at);
+    while (at < end) at += writeSome(descriptor, bytes, at, end);
   } catch (error) {
     const whole = starts.findLastIndex((start) => start <= at) - from;
     const remedy = codeOf(error) === "ENOSPC" ? "\nThe disk is full. Free some space, or write fewer lines." : "";
     throw new PartlyWritten(whole, `Cannot write to ${path}: ${messageOf(error)}${remedy}`);
+  }
+}
+
+/** Node puts a pipe on stdout into non-blocking mode, so a full one must be waited for here. */
+function writeSome(descriptor: number, bytes: Buffer, at: number, end: number): number {
+  try {
+    return writeSync(descriptor, bytes, at, end - at);
+  } catch (error) {
+    if (codeOf(error) !== "EAGAIN") throw error;
+    sleepUs(FULL_PIPE_US);
+    return 0;
   }
 }
 

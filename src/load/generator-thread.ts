@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Anchor, clockFrom } from "../clock/clock.js";
+import { type Anchor, steerableClock } from "../clock/clock.js";
 import type { SecondWritings } from "../measure/second-writings.js";
 import type { Writings } from "../measure/writings.js";
 import type { Workload } from "../record/setup.js";
@@ -16,6 +16,8 @@ export interface GeneratorSettings {
   sample?: string;
   target: Target;
   markerId: number;
+  /** The number that its first stream has in markers. */
+  firstStream: number;
   anchor: Anchor;
 }
 
@@ -31,6 +33,7 @@ export interface GeneratorApi {
   writeBacklog(): Promise<boolean>;
   probe(streams: number[]): void;
   start(atUs: number): void;
+  steer(anchor: Anchor): void;
   /** What has been written so far. */
   writings(): Writings;
   /** Ends the schedule where it is, and still hands on what the sink holds. */
@@ -45,12 +48,12 @@ const REPORT_MS = 100;
 const BACKLOG_PIECE_BYTES = 1024 * 1024;
 
 await serve<GeneratorSettings, GeneratorEvent>(async (settings, owner): Promise<GeneratorApi> => {
-  const { workload, sample, target, markerId, anchor } = settings;
-  const clock = clockFrom(anchor);
+  const { workload, sample, target, markerId, firstStream, anchor } = settings;
+  const { clock, steer } = steerableClock(anchor);
   const sink = await openSink(target, workload, clock, owner.fail, (change) =>
     owner.emit({ kind: "file", atUs: clock(), ...change }),
   );
-  const generator = new Generator({ ...workload, sample }, markerId, sink, clock);
+  const generator = new Generator({ ...workload, sample }, markerId, sink, clock, firstStream);
   const stopping = new AbortController();
   let pacing: Promise<void> | undefined;
   let endedUs: number | undefined;
@@ -86,6 +89,7 @@ await serve<GeneratorSettings, GeneratorEvent>(async (settings, owner): Promise<
       generator.start(atUs);
       pacing = run();
     },
+    steer,
     writings: () => generator.writings(endedUs ?? clock()),
     finish: () => generator.finish(clock()),
     async stop() {

@@ -61,6 +61,7 @@ export class Generator {
     private readonly markerId: number,
     private readonly sink: Sink,
     private readonly clock: Clock,
+    private readonly firstStream = 0,
   ) {
     this.content = new Content(workload, markerId);
     const { stretches, startsUs, firstLines } = new Timetable(workload);
@@ -89,7 +90,13 @@ export class Generator {
     const line = content.filtered.indexOf(0);
     const lineBytes = content.starts[line + 1]! - content.starts[line]!;
     do {
-      const stamp = { markerId, stream, tag: PROBE_TAG, sequence: state.probes++, createdUs: this.clock() };
+      const stamp = {
+        markerId,
+        stream: this.firstStream + stream,
+        tag: PROBE_TAG,
+        sequence: state.probes++,
+        createdUs: this.clock(),
+      };
       content.stamp(line, line + 1, stamp);
       this.sink.write(stream, content, line, line + 1, stamp);
     } while (state.probes * lineBytes <= totalBytes);
@@ -179,7 +186,7 @@ export class Generator {
     const tag = isFiltered ? FILTERED_TAG : this.phaseIndex;
     const sequence = isFiltered ? state.dealt - state.written : state.written;
     const createdUs = this.clock();
-    const stamp = { markerId, stream, tag, sequence, createdUs };
+    const stamp = { markerId, stream: this.firstStream + stream, tag, sequence, createdUs };
     content.stamp(from, from + count, stamp);
     try {
       this.sink.write(stream, content, from, from + count, stamp);

@@ -1,13 +1,11 @@
 import { setImmediate as yieldToEvents } from "node:timers/promises";
-import type { Clock } from "../clock/clock.js";
+import { type Clock, sleepUs } from "../clock/clock.js";
 import type { Generator } from "./generator.js";
 import type { Sink } from "./sink.js";
 
 /** Waking more often than this costs more CPU than it saves in lag. */
 const SHORTEST_SLEEP_US = 250;
 const YIELD_EVERY_US = 20_000;
-
-const neverSet = new Int32Array(new SharedArrayBuffer(4));
 
 /**
  * Steps the generator on time, until its schedule has ended and its sink is empty, or `signal` aborts.
@@ -19,8 +17,7 @@ export async function pace(generator: Generator, sink: Sink, clock: Clock, signa
     for (let nowUs = clock(); nowUs < yieldAtUs; nowUs = clock()) {
       const nextUs = Math.min(generator.step(nowUs), sink.tend(nowUs));
       if (nextUs === Number.POSITIVE_INFINITY) return;
-      const sleepUs = Math.min(yieldAtUs, Math.max(nextUs, nowUs + SHORTEST_SLEEP_US)) - clock();
-      if (sleepUs > 0) Atomics.wait(neverSet, 0, 0, sleepUs / 1000);
+      sleepUs(Math.min(yieldAtUs, Math.max(nextUs, nowUs + SHORTEST_SLEEP_US)) - clock());
       if (sink.hasSockets) break;
     }
     await yieldToEvents();

@@ -7,10 +7,12 @@ import type { KafkaTarget } from "./kafka-sink.js";
 import { RotatingSink } from "./rotating-sink.js";
 import type { Sink } from "./sink.js";
 import { SpoolSink, type SpoolTarget } from "./spool-sink.js";
+import { stdoutSink } from "./stdout-sink.js";
 
 /** Where a generator's lines go. */
 export type Target =
   | { kind: "files"; paths: string[]; manifest: string }
+  | { kind: "stdout" }
   | ({ kind: "spool" } & SpoolTarget)
   | ({ kind: "kafka" } & KafkaTarget);
 
@@ -28,6 +30,8 @@ export async function openSink(
       const { rotation } = workload;
       return rotation ? new RotatingSink(paths, rotation, surroundings) : new FileSink(paths, surroundings);
     }
+    case "stdout":
+      return stdoutSink;
     case "spool":
       return new SpoolSink(target, clock);
     case "kafka":

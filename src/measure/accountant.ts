@@ -31,6 +31,8 @@ export class Accountant {
   private readonly seenUnfiltered: SeenLines[];
   /** For each partition and stream, one past the highest sequence number that has come that way. */
   private readonly heads: Float64Array[] = [];
+  /** Delivered lines, for each stream and in it for each phase. */
+  private readonly byStream: Float64Array;
   private readonly firstArrivalUs: Float64Array;
   private readonly lastArrivalUs: Float64Array;
   private readonly streamArrivalUs: Float64Array;
@@ -47,6 +49,7 @@ export class Accountant {
     this.repeated = streams.map(() => new SeenLines());
     this.seen = this.repeated.map((repeated) => new SeenLines(repeated));
     this.seenUnfiltered = streams.map(() => new SeenLines());
+    this.byStream = new Float64Array(streams.length * phases.length);
     this.firstArrivalUs = new Float64Array(phases.length).fill(Number.POSITIVE_INFINITY);
     this.lastArrivalUs = new Float64Array(phases.length);
     this.streamArrivalUs = new Float64Array(streams.length);
@@ -78,6 +81,14 @@ export class Accountant {
   /** The latency so far of one phase. */
   latencyOf(phase: number): Distribution {
     return this.books.phases[phase]!.latency;
+  }
+
+  /** For each phase, the lines delivered from `count` streams on from `first`. */
+  deliveredFrom(first: number, count: number): number[] {
+    const { length } = this.phases;
+    const lines = this.phases.map(() => 0);
+    for (let at = first * length; at < (first + count) * length; at++) lines[at % length]! += this.byStream[at]!;
+    return lines;
   }
 
   /** The books as they stand against `writings`. Taking more sightings afterwards does not change them. */
@@ -171,6 +182,7 @@ export class Accountant {
     const latencyUs = arrivedUs - createdUs;
     const isBacklog = this.phases[phase]!.lines !== undefined;
     this.delivered += fresh;
+    this.byStream[stream * this.phases.length + phase]! += fresh;
     this.lastCreatedUs = createdUs;
     ofPhase.latency.record(latencyUs, fresh);
     // A line cannot have waited for the reader longer than it has existed.

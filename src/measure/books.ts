@@ -71,6 +71,17 @@ export class Books {
     }));
   }
 
+  /** The streams are those of each host in turn. */
+  hostFigures(names: readonly string[]): NonNullable<Measurement["hosts"]> {
+    const each = this.streams.length / names.length;
+    return names.map((name, index) => {
+      const own = this.streams.slice(index * each, (index + 1) * each);
+      const tally = own.reduce((sum, stream) => sum.add(stream), new Tally(own[0]!.latency.digits));
+      tally.deliveryUs = own[0]!.deliveryUs;
+      return { name, ...tally.figures() };
+    });
+  }
+
   histograms(): RunHistograms {
     return {
       total: this.total().histograms(),

@@ -48,6 +48,12 @@ export function copySightings({ rows, ...columns }: Sightings): Sightings {
   return { rows, ...Object.fromEntries(copies) };
 }
 
+/** Some of the rows, with no copy. */
+export function sliceSightings({ rows: _, ...columns }: Sightings, from: number, to: number): Sightings {
+  const views = Object.entries(columns).map(([name, column]) => [name, column.subarray(from, to)]);
+  return { rows: to - from, ...Object.fromEntries(views) };
+}
+
 export function buffersOf({ rows: _, ...columns }: Sightings): ArrayBuffer[] {
   return Object.values(columns).map(({ buffer }) => buffer as ArrayBuffer);
 }

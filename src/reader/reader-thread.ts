@@ -8,14 +8,17 @@ import { TopicReader } from "./topic-reader.js";
 
 const FLUSH_MS = 100;
 
-await serve<ReaderSettings, ReaderEvent>(({ access, topic, startOffsets, markerId, anchor }, owner): ReaderApi => {
+await serve<Required<ReaderSettings> & { thread: number }, ReaderEvent>((settings, owner): ReaderApi => {
+  const { access, topic, startOffsets, markerId, anchor, threads, thread } = settings;
+  const clock = clockFrom(anchor);
+  const isOwn = (partition: number): boolean => partition % threads === thread;
   const scanner = new Scanner(markerId, (sightings) =>
     owner.emit({ kind: "sightings", sightings }, buffersOf(sightings)),
   );
-  const reader = new TopicReader(topic, startOffsets, new Cluster(access), clockFrom(anchor), scanner, owner.fail);
+  const reader = new TopicReader(topic, startOffsets, isOwn, new Cluster(access), clock, scanner, owner.fail);
   const flush = (): void => {
     scanner.flush();
-    owner.emit({ kind: "status", status: reader.status() });
+    owner.emit({ kind: "status", status: reader.status(), atUs: clock() });
   };
   setInterval(flush, FLUSH_MS);
   return {

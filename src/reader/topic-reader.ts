@@ -24,7 +24,7 @@ export interface ReaderStatus {
   trouble?: string;
 }
 
-/** Follows every partition of a topic to whichever broker leads it, and keeps its place in each. */
+/** Follows its partitions of a topic to whichever broker leads it, and keeps its place in each. */
 export class TopicReader {
   /** While there are any, time spent asking in vain is not the reader's lag. */
   plannedOutages = 0;
@@ -40,6 +40,7 @@ export class TopicReader {
   constructor(
     private readonly topic: string,
     startOffsets: Map<number, number>,
+    private readonly isOwn: (partition: number) => boolean,
     private readonly cluster: Cluster,
     private readonly clock: Clock,
     private readonly scanner: Scanner,
@@ -47,7 +48,7 @@ export class TopicReader {
   ) {
     this.layoutSeenUs = clock();
     for (const [partition, offset] of startOffsets) {
-      this.cursors.set(partition, new Cursor(partition, offset, this.layoutSeenUs));
+      if (isOwn(partition)) this.cursors.set(partition, new Cursor(partition, offset, this.layoutSeenUs));
     }
     const stalls = new Stalls(clock());
     setInterval(() => stalls.observe(clock()), HEARTBEAT_MS);
@@ -99,7 +100,7 @@ export class TopicReader {
 
   private assign({ partitions }: TopicLayout): void {
     const wanted = new Map<string, { leader: Address; cursors: Cursor[] }>();
-    for (const { partition, leader, leaderId } of partitions) {
+    for (const { partition, leader, leaderId } of partitions.filter((each) => this.isOwn(each.partition))) {
       if (!this.cursors.has(partition)) this.cursors.set(partition, new Cursor(partition, 0, this.layoutSeenUs));
       if (!leader) {
         this.context.onTrouble(new Error(`partition ${partition} has no leader`));

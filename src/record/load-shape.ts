@@ -1,6 +1,9 @@
 import type { LineShape } from "./line-shape.js";
 import { formatBytes, formatDuration, plural } from "./units.js";
 
+/** A prime above the number of phases, each of which has its own seed. */
+const HOST_SEEDS = 1_000_003;
+
 /** Each rate holds until its time. After the last, they start again. */
 export interface RateSteps {
   untilMs: number[];
@@ -61,4 +64,12 @@ export function peakRate(phases: readonly (PhaseShape & { fromRate: number; toRa
 
 export function hasBacklog({ phases }: { phases: readonly PhaseShape[] }): boolean {
   return phases[0]?.lines !== undefined;
+}
+
+/** Random arrivals must not be the same on every host of a fleet, or they would all peak together. */
+export function workloadOfHost<Load extends { phases: PhaseShape[] }>(workload: Load, host: number): Load {
+  const phases = workload.phases.map((phase) =>
+    phase.poissonSeed === undefined ? phase : { ...phase, poissonSeed: phase.poissonSeed + host * HOST_SEEDS },
+  );
+  return { ...workload, phases };
 }

@@ -1,6 +1,7 @@
 import type { Capacity } from "./capacity.js";
 import type { EncodedDistribution } from "./distribution.js";
 import type { FaultRecord, NeighbourFigures } from "./fault.js";
+import type { HostFigures, HostRecord } from "./hosts.js";
 import type { ProbeFigures, ProbeNotes } from "./probe.js";
 import type { Setup } from "./setup.js";
 import type { ChannelNeed, Routes, Stages } from "./stages.js";
@@ -111,6 +112,7 @@ export interface RepeatRecord {
   /** Why a threshold ended the load before its time. The drain was as usual. */
   stoppedEarly?: string;
   trend?: Trend;
+  hosts?: HostRecord[];
   probes?: ProbeNotes;
   /** Records of other runs and other producers. */
   foreignRecords: number;
@@ -153,6 +155,8 @@ export interface Measurement {
   total: LoadFigures;
   phases: PhaseFigures[];
   streams: StreamFigures[];
+  /** Set for a fleet. */
+  hosts?: HostFigures[];
   repeats: RepeatRecord[];
 }
 

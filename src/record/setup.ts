@@ -12,7 +12,9 @@ export interface Phase extends PhaseShape {
 
 /** All that decides which lines are written and when. Two runs can be compared only if theirs are equal. */
 export interface Workload extends LoadShape, Disturbances {
-  into: "files" | "kafka";
+  into: "files" | "kafka" | "stdout";
+  /** Set for a fleet. Each of its hosts writes all of the rest. */
+  hosts?: number;
   streams: number;
   /** Each stream's share of the rate; equal shares when absent. */
   weights?: number[];
@@ -88,6 +90,8 @@ export interface Machine {
   memoryBytes: number;
   /** The limits of the container that the harness ran in; null where there is none. */
   limits: { cores: number | null; memoryBytes: number | null };
+  /** For a fleet, each kind of hardware that its generators had. */
+  generators?: string[];
 }
 
 /** What someone needs, a year later, to know what was measured. Secrets are masked. */

@@ -5,6 +5,7 @@ import { formatCount, formatMs, plural } from "../record/units.js";
 import { channelNote, findingBlocks, routeTables, stageBlocks } from "./diagnosis-blocks.js";
 import type { Block, Document, Table } from "./document.js";
 import { faultNotes, faultTable } from "./fault-blocks.js";
+import { hostBlocks } from "./host-blocks.js";
 import { incidentNotes, worstStreams } from "./incident-blocks.js";
 import { probeBlocks } from "./probe-blocks.js";
 import { trendBlocks } from "./trend-blocks.js";
@@ -29,6 +30,7 @@ export function runDocument(record: RunRecord): Document {
       ["lost", (figures) => formatCount(figures.lost)],
       ["duplicates", (figures) => formatCount(figures.duplicates)],
     ]),
+    ...hostBlocks(record),
     ...stageBlocks(record),
     ...faultTable(record),
     ...worstStreams(record),

@@ -29,8 +29,10 @@ export function logFileBytes(workload: Workload): number {
 
 /** Refuses a run that cannot fit. Each repeat gives back its space, so one is enough to count. */
 export function checkDiskSpace({ workload, input, pipeline, kafka, neighbours }: Plan): void {
-  const { bytes } = loadSize(workload);
-  const needs = input.kind === "files" ? [{ dir: input.dir ?? tmpdir(), bytes: logFileBytes(workload) }] : [];
+  const bytes = loadSize(workload).bytes * (workload.hosts ?? 1);
+  // Each generator of a fleet checks the room for its own files.
+  const hasFiles = input.kind === "files" && !workload.hosts;
+  const needs = hasFiles ? [{ dir: input.dir ?? tmpdir(), bytes: logFileBytes(workload) }] : [];
   const topics = input.kind === "kafka" && pipeline.length > 0 ? 2 : 1;
   if (kafka.kind === "own") needs.push({ dir: tmpdir(), bytes: topics * brokerDiskBytes(kafka, bytes) });
   if (kafka.kind === "own" && neighbours) {

@@ -2,10 +2,9 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clock } from "../clock/clock.js";
 import { messageOf } from "../failure/failure.js";
-import type { ReaderApi } from "../reader/reader.js";
+import type { Reader } from "../reader/reader.js";
 import type { Fault } from "../scenario/plan-faults.js";
 import type { Startup } from "../stack/jars.js";
-import type { Thread } from "../thread/thread.js";
 import { actionOf, type Targets, untilBack } from "./fault-actions.js";
 import type { FaultEntry } from "./fault-log.js";
 import type { Journal } from "./journal.js";
@@ -17,7 +16,7 @@ const LONGEST_SLEEP_MS = 86_400_000;
 
 export interface FaultContext extends Targets, Startup {
   journal: Journal;
-  reader: Thread<ReaderApi>;
+  reader: Reader;
   clock: Clock;
 }
 

@@ -1,17 +1,20 @@
 import type { Clock } from "../clock/clock.js";
+import type { FleetEvent } from "../host/host.js";
 import type { FileChange } from "../load/file-sink.js";
 import type { GeneratorEvent } from "../load/generator-thread.js";
 import { Timetable } from "../load/timetable.js";
 import { Accountant } from "../measure/accountant.js";
 import type { Books } from "../measure/books.js";
 import type { Sightings } from "../measure/sightings.js";
+import { settleWithUnconfirmed } from "../measure/unconfirmed.js";
 import type { Writings } from "../measure/writings.js";
 import { isProbeEvent, type ProbeEvent } from "../probes/probe.js";
 import type { ReaderEvent } from "../reader/reader.js";
 import type { ReaderStatus } from "../reader/topic-reader.js";
 import type { Distribution } from "../record/distribution.js";
 import type { NeighbourFigures } from "../record/fault.js";
-import { hasBacklog } from "../record/load-shape.js";
+import { clockUncertaintyMs, type HostRecord } from "../record/hosts.js";
+import { hasBacklog, workloadOfHost } from "../record/load-shape.js";
 import type { BacklogFigures, Ending, LineRange, RepeatRecord } from "../record/run-record.js";
 import type { JournalEntry } from "../record/timeline.js";
 import { plural } from "../record/units.js";
@@ -43,7 +46,6 @@ export class Journal {
   neighbours: (() => NeighbourFigures) | undefined;
   /** A backlog is timed from here. */
   pipelineStartedUs = 0;
-  written = 0;
   writtenAtUs = 0;
   /** When the last line had been written and the schedule had ended. */
   finishedUs: number | undefined;
@@ -55,9 +57,11 @@ export class Journal {
   regainedUs = 0;
   reader: ReaderStatus = { caughtUpUs: 0, foreignRecords: 0, foreignBytes: 0, unreadOffsets: 0 };
   private readonly probes: ProbeLog;
+  private hosts: HostRecord[] | undefined;
+  private reported = 0;
   private rotations = 0;
   private readonly removedUndelivered = { files: 0, lines: 0 };
-  private timetable: Timetable | undefined;
+  private readonly timetables: Timetable[] = [];
   private nextSampleUs = 0;
   /** Held until the next sample, so that the disk is touched once a second. */
   private readonly unwritten: JournalEntry[] = [];
@@ -74,17 +78,31 @@ export class Journal {
     this.probes = new ProbeLog(plan.workload.phases, plan.probes?.endpoints);
   }
 
-  take(event: ReaderEvent | GeneratorEvent | ProbeEvent): void {
+  /** Of a host that is gone, only what arrives is counted, so that the drain waits for exactly the others' lines. */
+  get written(): number {
+    const { streams } = this.plan.workload;
+    const arrived = this.hosts?.flatMap(({ problem }, host) =>
+      problem ? this.accountant.deliveredFrom(host * streams, streams) : [],
+    );
+    return arrived?.reduce((lines, more) => lines + more, this.reported) ?? this.reported;
+  }
+
+  isGone(stream: number): boolean {
+    return this.hosts?.[Math.floor(stream / this.plan.workload.streams)]?.problem !== undefined;
+  }
+
+  take(event: ReaderEvent | GeneratorEvent | ProbeEvent | FleetEvent): void {
     if (isProbeEvent(event)) this.probed(event);
     else if (event.kind === "sightings") this.sighted(event.sightings);
     else if (event.kind === "status") this.heard(event.status);
+    else if (event.kind === "hosts") this.hosts = event.hosts;
     else if (event.kind === "saturated") this.saturation = event.cause;
     else if (event.kind === "file") this.fileChanged(event, event.atUs);
     else {
-      this.written = event.written;
+      this.reported = event.written;
       this.writtenAtUs = event.atUs;
       for (const second of event.seconds) this.course.wrote(second);
-      if (event.kind === "finished") this.finishedUs = this.event("written", event.atUs);
+      if (event.kind === "finished") this.finishedUs ??= this.event("written", event.atUs);
     }
   }
 
@@ -131,7 +149,8 @@ export class Journal {
   sample(): void {
     const [atUs, { delivered, startUs }] = [this.clock(), this.accountant];
     const writtenUs = this.finishedUs === undefined ? this.writtenAtUs : Number.POSITIVE_INFINITY;
-    this.course.advance({ writtenUs: writtenUs - startUs, caughtUpUs: this.reader.caughtUpUs - startUs });
+    const clocksUs = clockUncertaintyMs([{ hosts: this.hosts }]) * 1000;
+    this.course.advance({ writtenUs: writtenUs - startUs, caughtUpUs: this.reader.caughtUpUs - startUs, clocksUs });
     if (atUs < this.nextSampleUs) return;
     this.nextSampleUs = this.isFine(atUs) ? 0 : atUs + MINUTE_US;
     this.course.close("idle");
@@ -144,7 +163,7 @@ export class Journal {
     const { accountant, reader, stoppedEarly } = this;
     const { effects } = this.course;
     const drained = ending.kind === "drained";
-    const books = accountant.settle(writings, drained);
+    const books = settleWithUnconfirmed(accountant, writings, this.plan.workload.streams, drained);
     const { lostRanges, lostRangeCount } = drained
       ? accountant.missing(writings)
       : { lostRanges: [], lostRangeCount: 0 };
@@ -164,6 +183,7 @@ export class Journal {
       ...(effects && { faults: this.faults.records(effects, drained) }),
       ...(this.neighbours && { neighbours: this.neighbours() }),
       ...this.course.results(drained),
+      ...(this.hosts && { hosts: this.hosts }),
       ...(stoppedEarly && { stoppedEarly }),
       ...(probes && { probes }),
       foreignRecords: reader.foreignRecords,
@@ -217,15 +237,16 @@ export class Journal {
   private tied(ranges: LineRange[], { phases }: Writings): LineRange[] {
     if (ranges.length === 0 || this.incidents.isEmpty) return ranges;
     const { startUs } = this.accountant;
-    this.timetable ??= new Timetable(this.plan.workload);
-    const { timetable } = this;
+    const { workload } = this.plan;
     // Lines to be filtered out take turns in the schedule, but no sequence numbers.
     const turnsPerLine = 1 + phases.reduce((lines, { filtered }) => lines + filtered, 0) / Math.max(1, this.written);
     return ranges.map((range) => {
       const { from, to } = range;
       const stream = this.plan.streams.indexOf(range.stream);
+      const host = Math.floor(stream / workload.streams);
+      this.timetables[host] ??= new Timetable(workloadOfHost(workload, host));
       const writtenUs = (sequence: number): number =>
-        startUs + timetable.dueUs(stream, Math.floor(sequence * turnsPerLine));
+        startUs + this.timetables[host]!.dueUs(stream % workload.streams, Math.floor(sequence * turnsPerLine));
       const beside = this.incidents.beside({ stream, from, to, fromUs: writtenUs(from), toUs: writtenUs(to) }, startUs);
       return beside ? { ...range, beside } : range;
     });

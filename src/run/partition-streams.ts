@@ -8,7 +8,7 @@ import { partitionStreams } from "../scenario/plan-load.js";
 /** Into Kafka there is one stream for each partition, and only the cluster knows how many an existing topic has. */
 export async function withPartitionStreams(plan: Plan): Promise<Plan> {
   const { input, kafka, workload } = plan;
-  if (input.kind !== "kafka" || kafka.kind !== "existing") return plan;
+  if (input.kind !== "kafka" || kafka.kind !== "existing" || workload.hosts) return plan;
   const topic = kafka.inputTopic ?? kafka.topic;
   using cluster = new Cluster(kafka.access);
   const { partitions } = await cluster.describe(topic).catch((error: unknown) => {

@@ -26,12 +26,12 @@ export async function awaitReadiness(
   const beganMs = performance.now();
   const { accountant } = journal;
   const late = new Set(lateStreams(plan.workload));
-  const awaited = [...plan.streams.keys()].filter((stream) => !late.has(stream));
+  const awaited = [...plan.streams.keys()].filter((stream) => !late.has(stream % plan.workload.streams));
   let probeAtMs = 0;
   let noteAtMs = FIRST_NOTE_MS;
   for (; ; await sleep(LOOK_MS)) {
     signal.throwIfAborted();
-    const silent = awaited.filter((stream) => !accountant.readyStreams.has(stream));
+    const silent = awaited.filter((stream) => !accountant.readyStreams.has(stream) && !journal.isGone(stream));
     if (silent.length === 0 || (hasBacklog(plan.workload) && accountant.lastMarkerUs > 0)) return;
     const waitedMs = performance.now() - beganMs;
     if (waitedMs >= plan.readyLimitMs) {
@@ -54,16 +54,17 @@ export async function awaitReadiness(
 function explainSilence(
   plan: Plan,
   silent: number[],
-  { reader }: Journal,
+  { reader, accountant }: Journal,
   topic: string,
 ): { cause: string; remedy: string } {
   const { streams: names, input } = plan;
-  const source = input.kind === "files" ? `${input.dir ?? "{{logDir}}"}/${input.glob}` : "{{inputTopic}}";
+  const other = input.kind === "kafka" ? "{{inputTopic}}" : "the output of each generator";
+  const source = input.kind === "files" ? `${input.dir ?? "{{logDir}}"}/${input.glob}` : other;
   const slow = "If it is only slow to start, raise ready.limit.";
   if (reader.trouble) {
     return { cause: `Tailmark cannot read the topic "${topic}" (${reader.trouble})`, remedy: "Check the cluster." };
   }
-  if (silent.length < names.length - lateStreams(plan.workload).length) {
+  if (accountant.readyStreams.size > 0) {
     const shown = silent.slice(0, NAMES_SHOWN).map((stream) => names[stream]);
     const more = silent.length > NAMES_SHOWN ? ` and ${silent.length - NAMES_SHOWN} more` : "";
     return {

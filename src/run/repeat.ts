@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { clockFrom, takeAnchor } from "../clock/clock.js";
 import { Failure, messageOf } from "../failure/failure.js";
-import type { Prepared } from "../host/host.js";
+import type { OpenHost, Prepared } from "../host/host.js";
 import { LocalHost } from "../host/local-host.js";
 import { explain } from "../kafka/explain.js";
 import { formatAddress } from "../kafka/link.js";
@@ -15,13 +15,14 @@ import { EarlyEnd } from "./early-end.js";
 import { Faults } from "./faults.js";
 import { Journal, type RepeatResult } from "./journal.js";
 import { startNeighbours } from "./neighbours.js";
+import { readerThreads } from "./reader-threads.js";
 import { awaitReadiness } from "./readiness.js";
 import type { Rig } from "./rig.js";
 import { BacklogWatch, probeRig } from "./rig-probes.js";
 import { type Standing, watch } from "./watch.js";
 
-/** Long enough for the generator to hear of the start before it comes. */
-const START_NOTICE_US = 50_000;
+/** Long enough for every generator to hear of the start before it comes. */
+const START_NOTICE_US = { local: 50_000, fleet: 1_000_000 };
 
 const RUNNING: Ending = { kind: "running", cause: "The run had not finished when this was stored." };
 
@@ -44,6 +45,7 @@ export async function measureRepeat(
   rig: Rig,
   outer: Startup,
   observer: RepeatObserver,
+  openHost: OpenHost = (...given) => new LocalHost(...given),
 ): Promise<MeasuredRepeat> {
   const markerId = randomInt(2 ** 32);
   const anchor = takeAnchor();
@@ -63,10 +65,17 @@ export async function measureRepeat(
     throw explain(error, topic.name);
   });
   await using reader = startReader(
-    { access: rig.access, topic: topic.name, startOffsets, markerId, anchor },
+    {
+      access: rig.access,
+      topic: topic.name,
+      startOffsets,
+      markerId,
+      anchor,
+      threads: readerThreads(plan, startOffsets.size),
+    },
     { onEvent: (event) => journal.take(event), onFailure: fail },
   );
-  await using host = new LocalHost(plan, startup, (event) =>
+  await using host = openHost(plan, startup, (event) =>
     event.kind === "failed" ? fail(new Failure("broken", event.cause)) : journal.take(event),
   );
   const brokers = rig.pipelineAccess.brokers.map(formatAddress).join(",");
@@ -80,7 +89,7 @@ export async function measureRepeat(
   await awaitReadiness(plan, host, journal, topic.name, startup);
   const jvms = await host.jvms();
 
-  const startUs = clock() + START_NOTICE_US;
+  const startUs = clock() + START_NOTICE_US[plan.workload.hosts ? "fleet" : "local"];
   journal.start(startUs);
   probes.alignTo(startUs);
   await host.start(startUs);

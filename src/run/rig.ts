@@ -31,6 +31,10 @@ export interface Rig extends AsyncDisposable {
   logs(): ConfigFile[];
 }
 
+export function numberedTopic(number: number): string {
+  return `tailmark-${number}`;
+}
+
 export function startRig({ kafka, probes }: Plan, startup: Startup): Promise<Rig> {
   return kafka.kind === "own" ? startOwn(kafka, probes, startup) : joinExisting(kafka);
 }
@@ -56,7 +60,7 @@ async function startOwn(kafka: OwnKafka, probes: Plan["probes"], startup: Startu
     async takeTopic(role) {
       // A topic that the scenario names serves every repeat, since deleting one takes a while to finish.
       const given = role === "neighbours" ? undefined : kafka[role];
-      const name = given ?? `tailmark-${created.size + 1}`;
+      const name = given ?? numberedTopic(created.size + 1);
       if (!created.has(name)) {
         await cluster.createTopic({ name, partitions, replicas, config: boundedTopicConfig(partitions) });
         created.add(name);

@@ -24,7 +24,10 @@ export async function watch(
   everySecond: (standing: Standing) => Promise<void>,
 ): Promise<Ending> {
   const { accountant } = journal;
-  let before = { atUs: accountant.startUs, written: plan.workload.phases[0]!.lines ?? 0 };
+  let before = {
+    atUs: accountant.startUs,
+    written: (plan.workload.phases[0]!.lines ?? 0) * (plan.workload.hosts ?? 1),
+  };
   let nextSecondUs = accountant.startUs + SECOND_US;
   for (; ; await sleep(LOOK_MS)) {
     signal.throwIfAborted();

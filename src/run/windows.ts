@@ -31,6 +31,8 @@ class Streak {
 export interface Reach {
   writtenUs: number;
   caughtUpUs: number;
+  /** How far the hosts' clocks may have been off so far. */
+  clocksUs?: number;
 }
 
 /**
@@ -44,6 +46,7 @@ export class Windows {
   private readonly seconds: number;
   private readonly quantile: number;
   private next = 0;
+  private clocksUs = 0;
   private judged = 0;
   private judgedMs = 0;
   private worstUs = Number.NEGATIVE_INFINITY;
@@ -99,7 +102,8 @@ export class Windows {
   }
 
   /** Judges, in order, the windows that can be. */
-  advance({ writtenUs, caughtUpUs }: Reach): void {
+  advance({ writtenUs, caughtUpUs, clocksUs = this.clocksUs }: Reach): void {
+    this.clocksUs = clocksUs;
     for (const index of [...this.open.keys()].sort((a, b) => a - b)) {
       const window = this.open.get(index)!;
       const fromSecond = this.firstSecond + index * this.seconds;
@@ -156,8 +160,9 @@ export class Windows {
     const { written, endSecond, latency, generatorLag, readerLag } = window;
     const { valueUs, leastUs, mostUs } = boundsAtRank(rankOf(this.quantile, written), latency, generatorLag, readerLag);
     const breaks = (latencyUs: number): boolean => !holds(latencyUs / 1000, this.threshold.operator, limitMs);
-    this.sure.add(breaks(leastUs), fromSecond, endSecond);
-    this.possible.add(breaks(mostUs), fromSecond, endSecond);
+    const slackUs = this.clocksUs * (this.threshold.times === undefined ? 1 : 1 + this.threshold.limit);
+    this.sure.add(breaks(leastUs - slackUs), fromSecond, endSecond);
+    this.possible.add(breaks(mostUs + slackUs), fromSecond, endSecond);
     this.judged++;
     this.judgedMs = (endSecond - this.firstSecond) * 1000;
     this.limitMs = limitMs;

@@ -16,15 +16,14 @@ const FILE_NAME = "tailmark-{{n}}.log";
 const FOLDER = "app-";
 const FILE_NUMBER = /\{\{n\}\}|\*/;
 
+const FILE_KEYS = ["files", "dir", "fileName", "spool", "folders", "rotation"] as const;
+const NOT_FOR = { files: ["producer"], kafka: FILE_KEYS, stdout: [...FILE_KEYS, "producer", "weights"] } as const;
+
 type Compiled = Pick<Plan, "streams" | "input">;
 
 export function compileInput(scenario: Scenario, { streams }: Workload, baseDir: string, source: Source): Compiled {
   const { load, kafka, pipeline } = scenario;
-  const otherKind =
-    load.into === "kafka"
-      ? (["files", "dir", "fileName", "spool", "folders", "rotation"] as const)
-      : (["producer"] as const);
-  for (const key of otherKind.filter((each) => load[each] !== undefined)) {
+  for (const key of NOT_FOR[load.into].filter((each) => load[each] !== undefined)) {
     source.report(["load", key], `does not apply when load.into is ${load.into}. Remove it.`, "key");
   }
   const feedsPipeline = load.into === "kafka" && pipeline !== undefined;
@@ -39,7 +38,9 @@ export function compileInput(scenario: Scenario, { streams }: Workload, baseDir:
   const compiled: Compiled =
     load.into === "files"
       ? compileFiles(scenario, streams, baseDir, source)
-      : { streams: partitionStreams(streams), input: { kind: "kafka", producer: compileProducer(load.producer) } };
+      : load.into === "stdout"
+        ? { streams: ["stdout"], input: { kind: "stdout" } }
+        : { streams: partitionStreams(streams), input: { kind: "kafka", producer: compileProducer(load.producer) } };
   const { sample } = compileLines(scenario, source);
   return sample ? { ...compiled, input: { ...compiled.input, sample } } : compiled;
 }

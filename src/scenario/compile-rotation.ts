@@ -19,7 +19,7 @@ const SHORTEST_UNASKED_MS = 120_000;
 
 export function compileRotation({ load }: Scenario, workload: Workload, source: Source): Rotation | undefined {
   const { rotation } = load;
-  if (rotation === "none" || load.into === "kafka" || load.spool) return undefined;
+  if (rotation === "none" || load.into !== "files" || load.spool) return undefined;
   const { phases, lineBytes, streams } = workload;
   const durationMs = phases.reduce((total, phase) => total + phase.durationMs, 0);
   const lines = phases.reduce((total, phase) => total + ((phase.fromRate + phase.toRate) * phase.durationMs) / 2000, 0);

@@ -41,6 +41,12 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
   if (hasExternal && input.kind === "files" && !input.dir) {
     source.report(["load", "dir"], "is missing. Name the folder that the external pipeline watches.");
   }
+  if (input.kind === "stdout" && (!hasExternal || !pipeline.every(isExternal))) {
+    source.report(
+      ["load", "into"],
+      "is stdout, which only an agent that is already running can read. Set pipeline: { external: true }.",
+    );
+  }
   if (workload.endless && scenario.repeat > 1) source.report(["repeat"], "must be 1 for a run with no end.");
   source.throwProblems();
 
@@ -57,6 +63,7 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
     thresholds,
     readyLimitMs: parseDurationMs(scenario.ready.limit),
     drain: { quietMs: parseDurationMs(scenario.drain.quiet), limitMs: parseDurationMs(scenario.drain.limit) },
+    readers: scenario.readers,
     repeat: scenario.repeat,
     labels: scenario.labels,
   };

@@ -5,6 +5,8 @@ export const LIMITS = {
   rate: 20_000_000,
   streams: 4000,
   partitions: 4000,
+  hosts: 1000,
+  readers: 64,
   phases: 200,
   lineBytes: 4 * 2 ** 20,
   weights: 1_000_000,

@@ -19,7 +19,7 @@ export interface KafkaInput {
 }
 
 /** `sample` is the user's own lines, packed. It is kept out of the workload, and so out of the ledger. */
-export type Input = (FilesInput | KafkaInput) & { sample?: string };
+export type Input = (FilesInput | KafkaInput | { kind: "stdout" }) & { sample?: string };
 
 export function partitionStreams(partitions: number): string[] {
   return Array.from({ length: partitions }, (_, partition) => `partition-${partition}`);

@@ -15,7 +15,7 @@ export interface Plan {
   /** The folder whose git commit describes the run. */
   projectDir: string;
   workload: Workload;
-  /** Each stream's name: its file's, or its partition's. */
+  /** Each stream's name: its file's, or its partition's. In a fleet, those of every host in turn. */
   streams: string[];
   input: Input;
   pipeline: ProcessSpec[];
@@ -29,6 +29,8 @@ export interface Plan {
   thresholds: Threshold[];
   readyLimitMs: number;
   drain: { quietMs: number; limitMs: number };
+  /** How many threads read Kafka, where the scenario says. */
+  readers?: number;
   repeat: number;
   labels: Record<string, string>;
 }

@@ -100,7 +100,7 @@ const backlog = either(
 );
 
 export const load = section({
-  into: choice("files", "kafka").default("files"),
+  into: choice("files", "kafka", "stdout").default("files"),
   producer: producer.optional(),
   files: either(
     Array.isArray,

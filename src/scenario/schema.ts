@@ -29,6 +29,7 @@ export const scenarioSchema = section({
   ready: section({ limit: wait.default("120s") }).prefault({}),
   drain: section({ quiet: wait.default("30s"), limit: wait.default("10m") }).prefault({}),
   repeat: integer(1, LIMITS.repeats).default(1),
+  readers: integer(1, LIMITS.readers).optional().describe("Threads that read Kafka. By default, as the load needs."),
   vars: map(anyText).default({}),
   variants: variants.optional(),
   labels: map(anyText).default({}),

@@ -4,14 +4,14 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished as onThisTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
 
-/** A user's folder for one test, with a TMPDIR of its own so that leftovers show. */
-export function workspace() {
+/** A user's folder for one test, with a TMPDIR of its own so that leftovers show. A concurrent test passes its context. */
+export function workspace({ onTestFinished } = { onTestFinished: onThisTestFinished }) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "workspace-")));
   const scratch = join(dir, "tmp");
   mkdirSync(scratch);
