@@ -11,16 +11,15 @@ import { comparisonSubject, runsSubject } from "../ledger/subjects.js";
 import { withPartitionStreams } from "../run/partition-streams.js";
 import { loadPlan } from "../scenario/compile.js";
 import type { Plan } from "../scenario/plan.js";
-import { interruptSignal } from "./interrupt.js";
 import { LiveOutput } from "./live-output.js";
-import { ledgerOf, outputsOf, pageHint, print, writeFiles } from "./output.js";
+import { overridesOf, present, runOptionsOf } from "./measuring.js";
+import { ledgerOf, outputsOf, pageHint } from "./output.js";
 import { COMPARISON_EXITS, rulesOf } from "./rules.js";
 import type { RunFlags } from "./run.js";
 
 export async function run(scenario: string, flags: RunFlags): Promise<number> {
   const plan = loadPlan(scenario, [
-    ...flags.set,
-    ...flags.label.map((label) => `labels.${label}`),
+    ...overridesOf(flags),
     ...(flags.repeat === undefined ? [] : [`repeat=${flags.repeat}`]),
   ]);
   const [ledger, rules, outputs] = [ledgerOf(flags), rulesOf(flags), outputsOf(flags)];
@@ -47,9 +46,7 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
   const { record, folder, cutShort } = await (fleet?.measure ?? runPlan)(
     { ...plan, thresholds },
     {
-      resultsDir: flags.results,
-      signal: interruptSignal(),
-      note: (text) => live.note(text),
+      ...runOptionsOf(flags, live),
       progress(progress) {
         live.progress(progress);
         metrics?.show(progress);
@@ -63,13 +60,7 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
     const compared = comparisonSubject(ledger, [baseline, measured], rules);
     [subject.comparison, subject.comparedDetails] = [compared.comparison, compared.details];
   }
-  // When stdout holds a format for machines, the table goes where the progress went.
-  const forPeople = outputs.stdout === "terminal" ? process.stdout : process.stderr;
-  forPeople.write("\n");
-  await print(subject, "terminal", forPeople);
-  forPeople.write(`\nStored in ${folder}\n${pageHint(folder)}\n`);
-  if (forPeople !== process.stdout) await print(subject, outputs.stdout, process.stdout);
-  await writeFiles(subject, outputs);
+  await present(subject, outputs, `${folder}\n${pageHint(folder)}`);
 
   if (cutShort?.kind === "interrupted" || cutShort?.kind === "broken") return EXIT[cutShort.kind];
   const exits = [EXIT[record.verdict], COMPARISON_EXITS[subject.comparison?.verdict ?? "no-change"]];

@@ -1,9 +1,16 @@
 import type { Command } from "commander";
-import { collect, type OutputFlags, RULES_HEADING, type RuleFlags, withOutput, withRules } from "./flags.js";
+import {
+  givenUnder,
+  type OutputFlags,
+  RULES_HEADING,
+  type RuleFlags,
+  type ScenarioFlags,
+  withOutput,
+  withRules,
+  withScenario,
+} from "./flags.js";
 
-export interface RunFlags extends OutputFlags, RuleFlags {
-  set: string[];
-  label: string[];
+export interface RunFlags extends OutputFlags, RuleFlags, ScenarioFlags {
   repeat?: string;
   baseline?: string;
   metrics?: string;
@@ -32,20 +39,15 @@ Examples:
 
 /** What `run` and `measure` share, which is all but where the hosts are. */
 export function asRun(command: Command): Command {
-  command
+  withScenario(command)
     .argument("<scenario>", "a scenario file, or a bundled scenario's name")
-    .option("--set <key=value>", "change a key of the scenario; may be repeated", collect, [])
-    .option("--label <name=value>", "add a note for the ledger; may be repeated", collect, [])
     .option("--repeat <n>", "measure n times, each with a fresh pipeline")
     .option("--baseline <name>", "compare the run with this baseline, and fail on a regression")
     .option("--metrics <address>", "serve live figures to Prometheus, at a port on loopback or at host:port");
   return withRules(withOutput(command)).action(async (scenario: string, flags: RunFlags) => {
     // A rule that is silently unused would look like a gate.
-    const rule = command.options.find(
-      (option) =>
-        option.helpGroupHeading === RULES_HEADING && command.getOptionValueSource(option.attributeName()) === "cli",
-    );
-    if (rule && flags.baseline === undefined) command.error(`error: ${rule.long} needs --baseline NAME`);
+    const rule = givenUnder(command, RULES_HEADING);
+    if (rule && flags.baseline === undefined) command.error(`error: ${rule} needs --baseline NAME`);
     const { run } = await import("./run-action.js");
     process.exitCode = await run(scenario, flags);
   });

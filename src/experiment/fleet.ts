@@ -44,7 +44,7 @@ export async function measureFleet(
 
   const streams = members.flatMap(({ name }) => each.streams.map((stream) => `${name}/${stream}`));
   const plan = { ...each, workload: { ...each.workload, hosts }, streams };
-  return runPlan(plan, {
+  return await runPlan(plan, {
     ...options,
     fleet: {
       machines: [...new Set(members.flatMap(({ hello }) => hello?.machine ?? []))].sort(),

@@ -74,7 +74,12 @@ export class Recorder {
       ...(repeat.faults && { faults: secrets.mask(repeat.faults) }),
     }));
     const hosts = repeats[0]?.hosts && books.hostFigures(repeats[0].hosts.map(({ name }) => name));
-    const measurement = { ...probeBooks.into(books.loadFigures()), streams: books.streamFigures(), ...(hosts && { hosts }), repeats };
+    const measurement = {
+      ...probeBooks.into(books.loadFigures()),
+      streams: books.streamFigures(),
+      ...(hosts && { hosts }),
+      repeats,
+    };
     const histograms = books.histograms();
     const { partial, ...judgement } = judge(
       measurement,

@@ -6,14 +6,14 @@ import { isExternal } from "../scenario/plan-pipeline.js";
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|::1)$/i;
 
 /** What the timestamps in this pipeline's records mean, and whose clocks they are from. */
-export function witnessesOf({ pipeline, kafka }: Plan, settings: Settings): Witnesses {
+export function witnessesOf({ pipeline, kafka, workload }: Plan, settings: Settings): Witnesses {
   const producers = producersOf(settings);
   const stampsOnSend = producers.length > 0 && producers.every((part) => !part.settings.timestampHeader);
   return {
     stamp: settings.ownProducer ? "creation" : stampsOnSend ? "send" : "unknown",
     header: settings.flume.length === 0 ? undefined : headerOf(settings),
     sharesClock: {
-      shipper: !pipeline.some(isExternal),
+      shipper: !workload.hosts && !pipeline.some(isExternal),
       broker: kafka.kind === "own" || kafka.access.brokers.every(({ host }) => THIS_MACHINE.test(host)),
     },
   };

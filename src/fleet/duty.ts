@@ -79,6 +79,8 @@ export class Duty {
       this.startup.note("Writing the load.");
       return this.host.start(atUs);
     },
+    jvms: () => this.host.jvms(),
+    sampleThreads: () => this.host.sampleThreads(),
     writings: () => this.host.writings(),
     stop: () => this.host.stop(),
     finish: () => this.host.finish(),
@@ -140,12 +142,13 @@ export class Duty {
 
   private tell(event: HostEvent): void {
     if (!this.repeat || event.kind === "hosts") return;
-    if (event.kind === "file") this.uplink.send({ kind: "event", event }, "later");
-    else if ("cause" in event) {
+    if ("written" in event) this.count(event);
+    else if (!("cause" in event)) this.uplink.send({ kind: "event", event }, "later");
+    else {
       const cause = this.enlistment.secrets.mask(event.cause);
-      this.startup.note(cause);
-      this.uplink.send({ kind: "event", event: { ...event, cause } }, "now");
-    } else this.count(event);
+      if (event.kind !== "unread") this.startup.note(cause);
+      this.uplink.send({ kind: "event", event: { ...event, cause } }, event.kind === "unread" ? "later" : "now");
+    }
   }
 
   private count(event: Extract<HostEvent, { written: number }>): void {

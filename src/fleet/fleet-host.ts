@@ -6,12 +6,13 @@ import type { SecondWritings } from "../measure/second-writings.js";
 import { joinWritings, lagOf, type Writings } from "../measure/writings.js";
 import type { HostRecord } from "../record/hosts.js";
 import type { LatencyMs } from "../record/run-record.js";
-import type { ConfigFile, ProcessSetup } from "../record/setup.js";
+import type { ConfigFile, JavaRuntime, ProcessSetup } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Disruption } from "../scenario/plan-faults.js";
 import { pack } from "./assignment.js";
 import type { Member } from "./member.js";
 import type { Answer, Argument, Method, SentEvent } from "./messages.js";
+import { FleetReadings } from "./readings.js";
 
 const REPORT_MS = 250;
 /** While the run goes on, a host that is slow to answer must not hold up the others. */
@@ -31,6 +32,7 @@ export class FleetHost implements Host {
   private readonly hosts: Standing[];
   private readonly seconds: SecondWritings[] = [];
   private reporting: NodeJS.Timeout | undefined;
+  private readings: FleetReadings | undefined;
   private isStopped = false;
 
   constructor(
@@ -71,7 +73,23 @@ export class FleetHost implements Host {
     await Promise.all(calls);
   }
 
+  /** Where the hosts differ, all that they run is named. */
+  async jvms(): Promise<Record<string, JavaRuntime>> {
+    const answers = await this.each("jvms", () => null);
+    const jvms = this.plan.pipeline.flatMap(({ name }): [string, JavaRuntime][] => {
+      const all = answers.flatMap((answer) => answer?.[name] ?? []);
+      const kinds = (key: keyof JavaRuntime): string => [...new Set(all.map((each) => each[key]))].sort().join(" and ");
+      return all.length > 0 ? [[name, { version: kinds("version"), vendor: kinds("vendor") }]] : [];
+    });
+    return Object.fromEntries(jvms);
+  }
+
+  async sampleThreads(): Promise<void> {
+    void this.inPassing(this.each("sampleThreads", () => null));
+  }
+
   async start(atUs: number): Promise<void> {
+    this.readings = new FleetReadings(atUs, this.emit);
     for (const host of this.hosts) host.atUs = atUs;
     this.reporting = setInterval(() => this.report(), REPORT_MS);
     // One that hears of it late shows that as generator lag.
@@ -151,7 +169,9 @@ export class FleetHost implements Host {
   private hear(index: number, event: SentEvent): void {
     const host = this.hosts[index]!;
     const { streams } = this.plan.workload;
-    if ("cause" in event) this.emit({ kind: event.kind, cause: `On ${host.member.name}: ${event.cause}` });
+    if ("cause" in event) this.emit({ ...event, cause: `On ${host.member.name}: ${event.cause}` });
+    else if (event.kind === "stacks") this.emit(event);
+    else if (event.kind === "reading") this.readings?.take(index, event, this.present().length);
     else if (event.kind === "file") this.emit({ ...event, stream: index * streams + (event.stream % streams) });
     else {
       Object.assign(host, { written: event.written, atUs: event.atUs, isFinished: event.kind === "finished" });
@@ -159,17 +179,22 @@ export class FleetHost implements Host {
     }
   }
 
+  private present(): Standing[] {
+    return this.hosts.filter(({ member }) => !member.problem);
+  }
+
   /** The counts are of the hosts that are still there, and reach as far as those of the one that is furthest behind. */
   private report(): void {
     this.emit({ kind: "hosts", hosts: this.hosts.map(recordOf) });
     if (!this.reporting) return;
-    const present = this.hosts.filter(({ member }) => !member.problem);
+    const present = this.present();
     const writing = present.filter(({ isFinished }) => !isFinished);
     const instants = (hosts: Standing[]): number[] => hosts.map(({ atUs }) => atUs);
     this.emit({
       kind: writing.length > 0 ? "written" : "finished",
       written: present.reduce((lines, { written }) => lines + written, 0),
       atUs: writing.length > 0 ? Math.min(...instants(writing)) : Math.max(...instants(this.hosts)),
+      meanAtUs: instants(present).reduce((sum, atUs) => sum + atUs / present.length, 0),
       seconds: this.seconds.splice(0),
     });
   }

@@ -36,6 +36,8 @@ const assignment = z.object({
 export const CALLS = {
   prepare: assignment,
   probe: z.array(count.max(LIMITS.streams)).max(LIMITS.streams),
+  jvms: z.null(),
+  sampleThreads: z.null(),
   start: instant,
   writings: z.null(),
   stop: z.null(),
@@ -59,10 +61,11 @@ const distribution = z
   })
   .refine((encoded) => Distribution.decode(encoded).count === encoded.count);
 
+const java = z.object({ version: word, vendor: word });
 const processSetup = z.object({
   name: word,
   version: word.optional(),
-  java: z.object({ version: word, vendor: word }).optional(),
+  java: java.optional(),
   container: z
     .object({ image: z.string().max(1000), id: word, cpus: z.number().optional(), memoryBytes: count.optional() })
     .optional(),
@@ -75,6 +78,8 @@ const processSetup = z.object({
 export const ANSWERS = {
   prepare: z.object({ pipeline: z.array(processSetup), files }),
   probe: z.undefined(),
+  jvms: z.record(word, java),
+  sampleThreads: z.undefined(),
   start: z.undefined(),
   writings: z.object({
     phases: z.array(
@@ -117,6 +122,20 @@ const event = z.discriminatedUnion("kind", [
     stream: count,
     sequence: count,
     removed: z.object({ from: count, end: count }).optional(),
+  }),
+  z.object({
+    kind: z.literal("reading"),
+    probe: text,
+    fromUs: instant,
+    atUs: instant,
+    values: z.record(word, z.number()),
+    pauses: z.array(z.object({ atUs: instant, ms: z.number(), process: word, full: z.boolean() })),
+    gaps: z.array(text),
+  }),
+  z.object({ kind: z.literal("unread"), probe: text, atUs: instant, cause: text }),
+  z.object({
+    kind: z.literal("stacks"),
+    stacks: z.array(z.object({ process: word, thread: text, state: word, frames: z.array(text) })),
   }),
 ]);
 export type SentEvent = z.output<typeof event>;

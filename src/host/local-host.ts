@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Anchor, clockFrom } from "../clock/clock.js";
+import { type Anchor, steerableClock } from "../clock/clock.js";
 import { Failure, messageOf } from "../failure/failure.js";
 import type { GeneratorApi, GeneratorEvent, GeneratorSettings } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
@@ -22,6 +22,7 @@ const GENERATOR = new URL("../load/generator-thread.js", import.meta.url);
 export class LocalHost implements Host {
   private readonly owned = new Owned();
   private readonly pipeline: Pipeline;
+  private probeClock: ReturnType<typeof steerableClock> | undefined;
   private probes!: HostProbes;
   private generator!: Thread<GeneratorApi>;
 
@@ -57,7 +58,8 @@ export class LocalHost implements Host {
     const clientProperties = plan.kafka.kind === "existing" ? plan.kafka.clientProperties : undefined;
     const shared = { ...values, brokers, topic, clientProperties };
     const pipeline = owned.use(this.pipeline);
-    this.probes = owned.use(new HostProbes(plan, this.startup, clockFrom(anchor), this.emit));
+    this.probeClock = steerableClock(anchor);
+    this.probes = owned.use(new HostProbes(plan, this.startup, this.probeClock.clock, this.emit));
     const prepared = await pipeline.start(plan.pipeline, shared, join(scratch.dir, "pipeline"), this.probes);
     this.probes.surroundings(assignment.access);
     return prepared;
@@ -82,6 +84,7 @@ export class LocalHost implements Host {
 
   /** Corrects the clock that stamps the lines. */
   steer(anchor: Anchor): void {
+    this.probeClock?.steer(anchor);
     // A generator that has crashed has said so already.
     this.generator?.api.steer(anchor).catch(() => {});
   }

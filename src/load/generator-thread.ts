@@ -22,8 +22,11 @@ export interface GeneratorSettings {
 }
 
 export type GeneratorEvent =
-  /** The running count. `finished` is the last, once the schedule is over and every line has been handed on. */
-  | { kind: "written" | "finished"; written: number; atUs: number; seconds: SecondWritings[] }
+  /**
+   * The running count. `finished` is the last, once the schedule is over and every line has been handed on. The counts
+   * of a fleet are from `atUs` or later, and on average from `meanAtUs`.
+   */
+  | { kind: "written" | "finished"; written: number; atUs: number; seconds: SecondWritings[]; meanAtUs?: number }
   /** The load has ended early, because what it feeds could not take it. */
   | { kind: "saturated"; cause: string }
   | ({ kind: "file"; atUs: number } & FileChange);

@@ -10,6 +10,12 @@ export interface ProbeKind {
   together: "sum" | "max" | "min";
 }
 
+export const TOGETHER = {
+  sum: (a: number, b: number): number => a + b,
+  max: Math.max,
+  min: Math.min,
+};
+
 function kind(
   label: string,
   unit: ProbeUnit,

@@ -46,7 +46,8 @@ export class Journal {
   neighbours: (() => NeighbourFigures) | undefined;
   /** A backlog is timed from here. */
   pipelineStartedUs = 0;
-  writtenAtUs = 0;
+  /** When `written` was counted, for a rate. */
+  countedAtUs = 0;
   /** When the last line had been written and the schedule had ended. */
   finishedUs: number | undefined;
   /** Why the load ended early, if it did. */
@@ -59,6 +60,7 @@ export class Journal {
   private readonly probes: ProbeLog;
   private hosts: HostRecord[] | undefined;
   private reported = 0;
+  private writtenAtUs = 0;
   private rotations = 0;
   private readonly removedUndelivered = { files: 0, lines: 0 };
   private readonly timetables: Timetable[] = [];
@@ -101,6 +103,7 @@ export class Journal {
     else {
       this.reported = event.written;
       this.writtenAtUs = event.atUs;
+      this.countedAtUs = event.meanAtUs ?? event.atUs;
       for (const second of event.seconds) this.course.wrote(second);
       if (event.kind === "finished") this.finishedUs ??= this.event("written", event.atUs);
     }

@@ -1,16 +1,10 @@
-import { type ProbeFigures, probeKind, splitSeries } from "../record/probe.js";
+import { type ProbeFigures, probeKind, splitSeries, TOGETHER } from "../record/probe.js";
 
 /** Lines delivered each second. It is tallied like a probe's series, so that CPU is divided by the same seconds' lines. */
 export const LINES = "lines";
 
 /** CPU that was read for less of the time than this says too little of the whole. */
 const LEAST_COVERAGE = 0.8;
-
-const TOGETHER = {
-  sum: (a: number, b: number): number => a + b,
-  max: Math.max,
-  min: Math.min,
-};
 
 interface Tallied {
   sum: number;

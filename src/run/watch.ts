@@ -40,7 +40,7 @@ export async function watch(
     if (ending) return ending;
     if (nowUs < nextSecondUs) continue;
     nextSecondUs = nowUs + SECOND_US - ((nowUs - accountant.startUs) % SECOND_US);
-    const latest = { atUs: journal.writtenAtUs, written: journal.written };
+    const latest = { atUs: journal.countedAtUs, written: journal.written };
     const writtenPerSecond =
       (Math.max(0, latest.written - before.written) / Math.max(1, latest.atUs - before.atUs)) * SECOND_US;
     before = latest;
