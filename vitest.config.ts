@@ -25,7 +25,7 @@ export default defineConfig({
       },
       againstRealThings("real", 1),
       againstRealThings("system", 2),
-      { extends: true, test: { name: "containers", include: ["test/containers/**/*.test.ts"], testTimeout: 600_000 } },
+      againstRealThings("containers", 3),
     ],
   },
 });

@@ -1,7 +1,8 @@
+import { clockUncertaintyMs } from "../record/hosts.js";
 import { METRICS, type Metric, metricNamed } from "../record/metric.js";
 import type { RunRecord } from "../record/run-record.js";
 import type { Machine } from "../record/setup.js";
-import { formatMetric, formatPercent, formatShare, plural, withUnit } from "../record/units.js";
+import { formatMetric, formatMs, formatPercent, formatShare, plural, withUnit } from "../record/units.js";
 import { type Change, type ChangeVerdict, judgeChange, type Samples } from "./change.js";
 import { type Differences, describeChange, differences, hardwareDifferences, isSameSetup } from "./differences.js";
 import { cpuNote, isExcused, probeMetricsIn } from "./probe-gate.js";
@@ -149,6 +150,9 @@ function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, r
   // Offsets that Kafka removed unread may have held the missing lines.
   const isLossProven = candidate.runs.every(({ repeats }) => repeats.every((repeat) => repeat.unreadOffsets === 0));
 
+  const clocksMs = sum([base, candidate].map(({ runs }) => clockUncertaintyMs(runs.flatMap(({ repeats }) => repeats))));
+  const clocked = new Set<ComparedFigure>();
+
   const figures = cells.map((cell): ComparedFigure => {
     const samples = {
       base: valuesOf(base.runs, cell),
@@ -156,6 +160,14 @@ function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, r
       history: history.map((group) => valuesOf(group, cell).filter((value) => value !== null)),
     };
     const figure = compareFigure(cell, samples, alpha, rules);
+    if (clocksMs > 0 && cell.metric.unit === "ms" && !cell.metric.isProbe && figure.verdict !== "inconclusive") {
+      // The verdict must survive the clocks' worst: a regression their helping it, and any other their hiding one.
+      const shiftMs = isRegression(figure) ? -clocksMs : clocksMs;
+      const shifted = samples.candidate.map((value) => (value === null ? null : value + shiftMs));
+      const { verdict } = compareFigure(cell, { ...samples, candidate: shifted }, alpha, rules);
+      if (verdict === "no-change" && !isRegression(figure)) figure.verdict = verdict;
+      else if (verdict !== figure.verdict && !isItself) clocked.add(Object.assign(figure, { verdict: "inconclusive" }));
+    }
     if (isNewLoss(figure) && isLossProven) return figure;
     if (doubts.length > 0) return { ...figure, verdict: "inconclusive", repeatsNeeded: null };
     return isItself ? { ...figure, interval: null, verdict: "no-change", repeatsNeeded: null } : figure;
@@ -172,6 +184,10 @@ function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, r
   const explain = (): string[] => {
     if (verdict === "regression" || verdict === "improvement") return deciding.map(describeFigure);
     if (doubts.length > 0) return [];
+    if (isUndecided && deciding.some((figure) => clocked.has(figure))) {
+      const cause = `Between them, the hosts' clocks may be off by ${formatMs(clocksMs)} ms, which could make or hide that.`;
+      return [...deciding.map(describeFigure), `${cause} Run measure closer to the generators, or raise --floor.`];
+    }
     if (isUndecided) return [...deciding.map(describeFigure), advice(repeatsNeeded)];
     if (isItself) return ["Both sides are the same run, so nothing was tested."];
     const share = formatPercent(Math.max(rules.tolerance, rules.minEffect));

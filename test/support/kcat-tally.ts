@@ -20,8 +20,9 @@ function rangesWhere(end, holds) {
 }
 
 /** Over every phase, warm-up too. The topic must hold one repeat of one run, with each marker once in its record. */
-export async function kcatTally({ brokers, topic }) {
-  const kcat = spawn("kcat", ["-C", "-q", "-e", "-o", "beginning", "-b", brokers, "-t", topic], {
+export async function kcatTally({ brokers, topic }, within = []) {
+  const [program, ...words] = [...within, "kcat", "-C", "-q", "-e", "-o", "beginning", "-b", brokers, "-t", topic];
+  const kcat = spawn(program, words, {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const copies = [];

@@ -25,8 +25,10 @@ export function workspace({ onTestFinished } = { onTestFinished: onThisTestFinis
     return path;
   }
 
-  function start(args, env = {}) {
-    const child = spawn(process.execPath, [CLI, ...args], {
+  /** `within` is a command that runs it, such as one that enters a namespace. */
+  function start(args, env = {}, within = []) {
+    const [program, ...words] = [...within, process.execPath, CLI, ...args];
+    const child = spawn(program, words, {
       cwd: dir,
       env: { ...process.env, TMPDIR: scratch, ...env },
     });

@@ -149,3 +149,13 @@ test("what changed names the config line, the JDK, the options and the version, 
     configs: [{ file: "agent.conf -> tuned.conf", lines: ["- linger.ms = 0", "+ linger.ms = 20"] }],
   });
 });
+
+test("a change that the clocks of two fleets could have made or hidden is inconclusive", () => {
+  const within = (uncertaintyMs, record) =>
+    edited(record, ({ repeats }) => Object.assign(repeats[0], { hosts: [{ name: "a", clock: { uncertaintyMs } }] }));
+  const verdicts = (uncertaintyMs) =>
+    [100, 150].map((level) => judged(within(uncertaintyMs, run(0)), within(uncertaintyMs, run(1, { level }))));
+  expect(verdicts(0.1)).toMatchObject([{ verdict: "no-change" }, { verdict: "regression" }]);
+  expect(verdicts(25)).toMatchObject([{ verdict: "inconclusive" }, { verdict: "inconclusive" }]);
+  expect(verdicts(25)[1].reasons.at(-1)).toContain("clocks may be off by 50.0 ms");
+});

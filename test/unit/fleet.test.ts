@@ -16,7 +16,10 @@ describe("another host's clock", () => {
       const heardUs = sentUs + outUs + truth(sentUs + outUs);
       nowUs = sentUs + outUs + backUs;
       const errorOf = (line) => (line ? Math.abs(offsetAt(line, nowUs) - truth(nowUs)) : []);
-      return [errorOf(tracker.line), errorOf(tracker.add({ sentUs, heardUs, repliedUs: heardUs, answeredUs: nowUs }))].flat();
+      return [
+        errorOf(tracker.line),
+        errorOf(tracker.add({ sentUs, heardUs, repliedUs: heardUs, answeredUs: nowUs })),
+      ].flat();
     });
   }
   const leg = fc.integer({ min: 1, max: 50_000 });

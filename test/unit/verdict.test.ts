@@ -9,7 +9,7 @@ const PHASES = [phase("warm-up", 1000, 1, true), phase("steady", 1000, 1)];
 const HEALTHY = { latency: [[1000, 5]], generatorLag: [[1000, 0.1]], readerLag: [[1000, 0.1]], seconds: 1 };
 
 /** Each phase writes 1,000 lines. A distribution is a list of [lines, milliseconds]. */
-function judged({ warmup = {}, steady = {}, ending = { kind: "drained" }, unreadOffsets = 0 }, ...thresholds) {
+function judged({ warmup = {}, steady = {}, ending = { kind: "drained" }, unreadOffsets = 0, hosts }, ...thresholds) {
   const books = new Books(PHASES, ["a.log"]);
   for (const [index, { seconds, ...distributions }] of [warmup, steady]
     .map((each) => ({ ...HEALTHY, ...each }))
@@ -27,7 +27,7 @@ function judged({ warmup = {}, steady = {}, ending = { kind: "drained" }, unread
     tally.settle(1000, ending.kind === "drained");
   }
   const figures = books.loadFigures();
-  const measurement = { ...figures, streams: [], repeats: [{ ...figures, ending, unreadOffsets }] };
+  const measurement = { ...figures, streams: [], repeats: [{ ...figures, ending, unreadOffsets, hosts }] };
   return judge(
     measurement,
     books.histograms(),
@@ -154,4 +154,16 @@ test("pending lines fail a run as undrained, unless the reader was behind or the
     verdict: "inconclusive",
     partial: true,
   });
+});
+
+test("a threshold that the hosts' clocks could flip is inconclusive, either way", () => {
+  const hosts = [0.1, 2].map((uncertaintyMs) => ({ name: "a", clock: { uncertaintyMs } }));
+  const limits = ["2ms", "4ms", "6ms", "8ms"];
+  expect(limits.map((limit) => verdictOf({ hosts }, `p99 < ${limit}`))).toEqual([
+    "fail",
+    "inconclusive",
+    "inconclusive",
+    "pass",
+  ]);
+  expect(judged({ hosts }, "p99 < 6ms").reasons[0]).toContain("clocks may be off by 2.00 ms");
 });
