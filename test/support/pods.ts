@@ -20,14 +20,14 @@ export function runPod({ metadata, spec }, { dir, get, hosts }) {
       return [name, folder];
     }),
   );
-  const valueOf = ({ secretKeyRef, fieldRef }) => {
+  const lookUp = ({ secretKeyRef, fieldRef }) => {
     if (secretKeyRef) return secretOf(secretKeyRef.name)[secretKeyRef.key];
     const [, map, key] = /^metadata\.(\w+)\['(.*)'\]$/.exec(fieldRef.fieldPath);
     return metadata[map][key];
   };
 
   function run({ image, args = [], env = [], volumeMounts, securityContext }) {
-    const values = Object.fromEntries(env.map(({ name, value, valueFrom }) => [name, value ?? valueOf(valueFrom)]));
+    const values = Object.fromEntries(env.map(({ name, value, valueFrom }) => [name, value ?? lookUp(valueFrom)]));
     const name = `pod-${randomUUID()}`;
     const flags = [
       ...["--rm", "--network=host", `--name=${name}`, ...hosts.map((host) => `--add-host=${host}:127.0.0.1`)],

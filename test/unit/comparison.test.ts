@@ -156,6 +156,6 @@ test("a change that the clocks of two fleets could have made or hidden is inconc
   const verdicts = (uncertaintyMs) =>
     [100, 150].map((level) => judged(within(uncertaintyMs, run(0)), within(uncertaintyMs, run(1, { level }))));
   expect(verdicts(0.1)).toMatchObject([{ verdict: "no-change" }, { verdict: "regression" }]);
-  expect(verdicts(25)).toMatchObject([{ verdict: "inconclusive" }, { verdict: "inconclusive" }]);
-  expect(verdicts(25)[1].reasons.at(-1)).toContain("clocks may be off by 50.0 ms");
+  expect(verdicts(100)).toMatchObject([{ verdict: "inconclusive" }, { verdict: "inconclusive" }]);
+  expect(verdicts(100)[1].reasons.at(-1)).toContain("clocks may be off by 200 ms");
 });
