@@ -7,6 +7,8 @@ import { createScratch } from "#dist/stack/scratch.js";
 import type { Usage } from "./report-usage.js";
 
 export const CLI: string = fileURLToPath(import.meta.resolve("#dist/cli/main.js"));
+/** Node's flags for a process that leaves its usage in the file that BENCH_USAGE names. */
+export const WITH_USAGE: string[] = ["--import", import.meta.resolve("./report-usage.js")];
 
 export interface CliRun {
   record: RunRecord;
@@ -25,31 +27,29 @@ export async function runCli(scenario: string | object): Promise<CliRun> {
   writeFileSync(file, JSON.stringify(scenario));
   const args = ["run", typeof scenario === "string" ? scenario : file, "--json", "--results", scratch.dir];
   const beganMs = Date.now();
-  const { stdout, stderr } = spawnSync(
-    process.execPath,
-    ["--import", import.meta.resolve("./report-usage.js"), CLI, ...args],
-    {
-      env: { ...process.env, BENCH_USAGE: usageFile },
-      encoding: "utf8",
-      maxBuffer: 1e8,
-    },
-  );
+  const { stdout, stderr } = spawnSync(process.execPath, [...WITH_USAGE, CLI, ...args], {
+    env: { ...process.env, BENCH_USAGE: usageFile },
+    encoding: "utf8",
+    maxBuffer: 1e8,
+  });
   if (!stdout) throw new Error(stderr);
   const record: RunRecord = JSON.parse(stdout);
-  const { peakBytes, cpu }: Usage = JSON.parse(readFileSync(usageFile, "utf8"));
-  const startMs = Date.parse(record.repeats[0]!.startedAt);
+  const usage: Usage = JSON.parse(readFileSync(usageFile, "utf8"));
   return {
     record,
-    peakBytes,
-    cpuSeconds: cpu.at(-1)!.seconds,
-    startSeconds: (startMs - beganMs) / 1000,
-    coresIn(name) {
-      const { phases } = record.setup.workload;
-      const index = phases.findIndex((phase) => phase.name === name);
-      const fromMs = phases.slice(0, index).reduce((atMs, { durationMs }) => atMs + durationMs, startMs);
-      const inside = cpu.filter(({ atMs }) => atMs >= fromMs && atMs <= fromMs + phases[index]!.durationMs);
-      const [first, last] = [inside[0], inside.at(-1)];
-      return first && last ? (last.seconds - first.seconds) / ((last.atMs - first.atMs) / 1000) : Number.NaN;
-    },
+    peakBytes: usage.peakBytes,
+    cpuSeconds: usage.cpu.at(-1)!.seconds,
+    startSeconds: (Date.parse(record.repeats[0]!.startedAt) - beganMs) / 1000,
+    coresIn: (name) => coresIn(name, record, usage),
   };
+}
+
+export function coresIn(name: string, { setup, repeats }: RunRecord, { cpu }: Usage): number {
+  const { phases } = setup.workload;
+  const index = phases.findIndex((phase) => phase.name === name);
+  const startMs = Date.parse(repeats[0]!.startedAt);
+  const fromMs = phases.slice(0, index).reduce((atMs, { durationMs }) => atMs + durationMs, startMs);
+  const inside = cpu.filter(({ atMs }) => atMs >= fromMs && atMs <= fromMs + phases[index]!.durationMs);
+  const [first, last] = [inside[0], inside.at(-1)];
+  return first && last ? (last.seconds - first.seconds) / ((last.atMs - first.atMs) / 1000) : Number.NaN;
 }

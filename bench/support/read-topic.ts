@@ -4,15 +4,20 @@ import { Accountant } from "#dist/measure/accountant.js";
 import { Seconds } from "#dist/measure/seconds.js";
 import { startReader } from "#dist/reader/reader.js";
 
-const { access, topic, markerId, phases, streams, lines } = JSON.parse(process.argv[2]!);
+const { access, topic, markerId, phases, streams, lines, partitions = 1, threads } = JSON.parse(process.argv[2]!);
 const anchor = takeAnchor();
 const accountant = new Accountant(phases, Array(streams).fill("stream"), new Seconds(() => {}));
+const startOffsets = new Map(Array.from({ length: partitions }, (_, partition) => [partition, 0]));
 startReader(
-  { access, topic, startOffsets: new Map([[0, 0]]), markerId, anchor },
+  { access, topic, startOffsets, markerId, anchor, threads },
   {
     onEvent(event) {
       if (event.kind === "sightings") accountant.take(event.sightings);
-      if (accountant.delivered === lines) process.exit(0);
+      if (accountant.delivered === lines) {
+        const accountingSeconds = performance.eventLoopUtilization().active / 1000;
+        console.log(JSON.stringify({ seconds: performance.now() / 1000, accountingSeconds }));
+        process.exit(0);
+      }
       if (event.kind === "status" && event.status.caughtUpUs > anchor.wallUs + 5e6) {
         throw new Error(`Only ${accountant.delivered} of ${lines} lines were read.`);
       }
