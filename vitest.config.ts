@@ -14,6 +14,9 @@ const againstRealThings = (name: string, groupOrder: number) => ({
   },
 });
 
+// The tests' JVMs live for seconds, in which the optimising compiler would only take the cores. Benchmarks keep it.
+process.env._JAVA_OPTIONS = "-XX:TieredStopAtLevel=1";
+
 export default defineConfig({
   // Node 20 has no `await using`.
   oxc: { target: "node20" },

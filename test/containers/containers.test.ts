@@ -50,6 +50,27 @@ test("with Kafka and Flume in containers, a run needs no Java, and the limits ho
   expect([ourContainers(), left]).toEqual([[], []]);
 });
 
+test("faults strike containers as they do processes", async () => {
+  const { record, stderr } = await workspace().run({
+    load: steady(200, "7s"),
+    pipeline: { use: "flume", image: FLUME_IMAGE },
+    kafka,
+    faults: [
+      { at: "1s", target: "broker", do: "pause", for: "2s" },
+      { at: "6s", target: "pipeline", do: "kill" },
+    ],
+    thresholds: ["lost <= 10%"],
+    drain: { quiet: "5s" },
+  });
+  const [pause, kill] = record?.repeats[0].faults ?? [];
+  expect([pause?.problem, kill?.problem, record?.total.written], stderr).toEqual([undefined, undefined, 1400]);
+  expect(pause.effect.peakLatencyMs).toBeGreaterThan(1500);
+  // Only an agent that came back can have delivered the last second's lines.
+  expect(record.repeats[0].lostRanges.filter(({ to }) => to === 1399)).toEqual([]);
+  expect(kill.effect.peakLatencyMs).toBeGreaterThan(200);
+  expect(ourContainers()).toEqual([]);
+});
+
 test("an image runs its own entrypoint with the config mounted where it looks, and goes after kill -9", async () => {
   const config = join(ROOT, "scenarios/presets/flume/agent.conf");
   const run = workspace().startRun({

@@ -19,11 +19,10 @@ async function measured(topic, link, onLoad = () => {}) {
   const space = workspace();
   const path = space.write("fleet.yaml", {
     load: steady(200, "5s", { files: 2 }),
-    // A JVM's timers spin under a monotonic clock that is faked. The other options let six start on two cores.
+    // A JVM's timers spin under a monotonic clock that is faked.
     pipeline: {
       use: "flume",
       env: { FAKETIME_DONT_FAKE_MONOTONIC: 1 },
-      javaOptions: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     },
     kafka: { brokers: NEAR.brokers, topic: await network.topic(topic) },
     probes: false,
