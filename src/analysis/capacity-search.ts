@@ -21,7 +21,7 @@ const SMALL_STEP = 1.03;
 /** Brackets, narrows and confirms. Nothing once there is an answer, or once the lowest rate has failed. */
 export function nextStep(tried: readonly Trial[], { min, start, max }: Range): Step | undefined {
   const step = (rate: number, isLong = false): Step => ({
-    linesPerSecond: Math.max(min, Math.min(max, rate === start ? rate : Number(rate.toPrecision(4)))),
+    linesPerSecond: Math.max(min, Math.min(max, rate === start ? rate : rounded(rate))),
     isLong,
   });
   const last = tried.at(-1);
@@ -42,7 +42,11 @@ export function nextStep(tried: readonly Trial[], { min, start, max }: Range): S
     const retreat = SMALL_STEP ** (2 ** (trials.filter(({ isLong }) => isLong).length - 1));
     return step(Math.min(ceiling / retreat, (last.servedPerSecond || ceiling) * GUESSES[0]!), true);
   }
-  if (ceiling <= floor * NARROW) return step(floor * MARGIN, true);
+  if (ceiling <= floor * NARROW) {
+    // If the pipeline served a little less than what then seemed to hold, noise has hidden a growing backlog.
+    const served = lowestUnheld(trials)!.servedPerSecond ?? floor;
+    return step(MARGIN * (served * NARROW > floor ? Math.min(served, floor) : floor), true);
+  }
   // Estimates that keep falling just short would make for endless small steps, so only two are trusted.
   const served =
     trials
@@ -54,6 +58,12 @@ export function nextStep(tried: readonly Trial[], { min, start, max }: Range): S
     (rate) => rate > floor * 1.005 && rate < ceiling / 1.005,
   );
   return step(guess ?? (floor > 0 ? Math.sqrt(floor * ceiling) : ceiling < min * STRIDE * 2 ? min : ceiling / STRIDE));
+}
+
+/** To four digits, and to a whole line where that costs little. */
+function rounded(rate: number): number {
+  const short = Number(rate.toPrecision(4));
+  return short < 200 ? short : Math.floor(short);
 }
 
 function isSameStep(a: Step, b: Step | undefined): boolean {

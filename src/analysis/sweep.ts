@@ -30,6 +30,11 @@ export interface Scope {
   metric: string;
 }
 
+export interface Figure extends Scope, Estimate {
+  /** Set for a capacity that is only a lower bound. */
+  atLeast?: true;
+}
+
 export interface VariantResult extends Pick<Entrant, "name" | "settings" | "leftOut"> {
   /** The worst of its runs, or `broken` if it would not start. */
   verdict: Verdict | "broken";
@@ -42,7 +47,7 @@ export interface VariantResult extends Pick<Entrant, "name" | "settings" | "left
   outdoneBy: string[];
   runs: string[];
   searches: string[];
-  figures: (Scope & Estimate)[];
+  figures: Figure[];
 }
 
 export interface SweepJudgement {
@@ -92,7 +97,9 @@ export function judgeSweep(entrants: readonly Entrant[], rankedBy: Scope, rules:
       ...{ runs: runs.map(({ id }) => id), searches: searches.map(({ id }) => id), leftOut },
       figures: scopesOf(entrant, rankedBy).flatMap((scope) => {
         const samples = samplesOf(entrant, scope);
-        return samples ? { ...scope, ...estimateOf(samples) } : [];
+        return samples
+          ? { ...scope, ...estimateOf(samples), ...(isBound(entrant, scope) && { atLeast: true as const }) }
+          : [];
       }),
     };
   });
@@ -106,7 +113,7 @@ export function judgeSweep(entrants: readonly Entrant[], rankedBy: Scope, rules:
   return { verdict: betters.size > 1 ? "ranked" : "inconclusive", reasons: [ranking], ...judged };
 }
 
-export function figureOf({ figures }: VariantResult, { phase, metric }: Scope): Estimate | undefined {
+export function figureOf({ figures }: VariantResult, { phase, metric }: Scope): Figure | undefined {
   return figures.find((figure) => figure.phase === phase && figure.metric === metric);
 }
 
@@ -159,11 +166,13 @@ function samplesOf({ runs, searches }: Entrant, scope: Scope): number[] | undefi
   return values.length > 0 && values.every((value) => value !== null) ? values : undefined;
 }
 
+function isBound({ searches }: Entrant, { metric }: Scope): boolean {
+  return metric === CAPACITY && searches.some(({ capacity }) => capacity?.atLeast);
+}
+
 function bettersAmong(entrants: readonly Entrant[], scope: Scope, rules: Rules): Map<Entrant, Entrant[]> {
   const metric = metricNamed(scope.metric)!;
-  const isBound = ({ searches }: Entrant): boolean =>
-    scope.metric === CAPACITY && searches.some(({ capacity }) => capacity?.atLeast);
-  const able = entrants.filter((entrant) => !isBound(entrant) && samplesOf(entrant, scope));
+  const able = entrants.filter((entrant) => !isBound(entrant, scope) && samplesOf(entrant, scope));
   const groups = able.map((entrant) => samplesOf(entrant, scope)!);
   return new Map(
     bettersOf(metric, groups, rules).map((betters, index) => [able[index]!, betters.map((other) => able[other]!)]),

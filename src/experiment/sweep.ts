@@ -7,6 +7,7 @@ import type { LedgerRun } from "../ledger/runs.js";
 import { type Attempt, runOf, SWEEP_LABELS, type SweepLog, saveSweep, sweepsIn } from "../ledger/sweeps.js";
 import { FORMAT_VERSION, type RunRecord } from "../record/run-record.js";
 import { formatDuration, formatMs, formatPercent, plural } from "../record/units.js";
+import { formatCapacity } from "../report/capacity-document.js";
 import type { Plan } from "../scenario/plan.js";
 import { findCapacity } from "./capacity.js";
 import { KeptRig } from "./kept-rig.js";
@@ -194,6 +195,6 @@ function isHarnessFault({ verdict, partial, repeats }: RunRecord): boolean {
 
 function describeRun({ verdict, reasons, total, capacity }: RunRecord, { isLeftOut }: Attempt): string {
   if (isLeftOut) return `left out. ${reasons[0]}`;
-  const figure = capacity ? `capacity ${capacity.linesPerSecond ?? "none"}` : `P99 ${formatMs(total.latencyMs.p99)} ms`;
+  const figure = capacity ? `capacity ${formatCapacity(capacity)}` : `P99 ${formatMs(total.latencyMs.p99)} ms`;
   return `${figure}, ${verdict}. ${reasons[0] ?? ""}`.trimEnd();
 }

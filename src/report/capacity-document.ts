@@ -15,14 +15,13 @@ const GAVE_OUT: Record<Exclude<Saturation["by"], "ceiling">, string> = {
 };
 
 export function capacityDocument({ scenario, setup, verdict }: RunRecord, capacity: Capacity): Document {
-  const { linesPerSecond, megabytesPerSecond, atLeast } = capacity;
   const trials = capacity.trials.toSorted((a, b) => a.linesPerSecond - b.linesPerSecond);
   const word =
-    linesPerSecond === null
+    capacity.linesPerSecond === null
       ? verdict === "fail"
         ? "NO CAPACITY"
         : "INCONCLUSIVE"
-      : `CAPACITY: ${atLeast ? "at least " : ""}${formatCount(linesPerSecond)} lines/s, ${megabytesPerSecond} MB/s`;
+      : `CAPACITY: ${formatCapacity(capacity)}`;
   return [
     { kind: "heading", text: `${scenario}: capacity of ${describeSetup(setup)}` },
     { kind: "text", text: `What must hold: ${setup.workload.capacityAt}.` },
@@ -35,6 +34,11 @@ export function capacityDocument({ scenario, setup, verdict }: RunRecord, capaci
       reasons: describeCapacity(capacity),
     },
   ];
+}
+
+export function formatCapacity({ linesPerSecond, megabytesPerSecond, atLeast }: Capacity): string {
+  if (linesPerSecond === null) return "none";
+  return `${atLeast ? "at least " : ""}${formatCount(linesPerSecond)} lines/s, ${megabytesPerSecond} MB/s`;
 }
 
 export function describeCapacity({ linesPerSecond, saturated: { by, evidence }, trials }: Capacity): string[] {

@@ -21,7 +21,7 @@ export function experimentRows(subject: Subject): Row[] | undefined {
 function sweepRows({ id, scenario, verdict, variants, rankedBy }: Sweep): Row[] {
   const head = [
     ...["sweep", "scenario", "sweep_verdict", "variant", "settings", "verdict", "rank", "tied_with", "outdone_by"],
-    ...["repeats", "phase", "metric", "unit", "value", "low", "high"],
+    ...["repeats", "phase", "metric", "unit", "value", "low", "high", "at_least"],
   ];
   const rows = inRankOrder(variants, rankedBy).flatMap((variant) => {
     const about = [
@@ -29,9 +29,17 @@ function sweepRows({ id, scenario, verdict, variants, rankedBy }: Sweep): Row[] 
       ...[variant.tiedWith.join("; "), variant.outdoneBy.join("; "), variant.runs.length],
     ];
     const figures = variant.figures.map(
-      ({ phase, metric, value, low, high }): Row => [phase, metric, metricNamed(metric)!.unit, value, low, high],
+      ({ phase, metric, value, low, high, atLeast = false }): Row => [
+        phase,
+        metric,
+        metricNamed(metric)!.unit,
+        value,
+        low,
+        high,
+        String(atLeast),
+      ],
     );
-    return (figures.length > 0 ? figures : [Array<null>(6).fill(null)]).map((cells) => [...about, ...cells]);
+    return (figures.length > 0 ? figures : [Array<null>(7).fill(null)]).map((cells) => [...about, ...cells]);
   });
   return [head, ...rows];
 }

@@ -43,8 +43,9 @@ export function sweepDocument(sweep: Sweep): Document {
     ),
     ...phaseTables(measured),
     ...trade(measured),
-    ...[comparison, capacityComparison].flatMap((each) =>
-      each ? comparisonDocument(each).filter(({ kind }) => kind !== "verdict") : [],
+    ...(comparison ? comparisonDocument(comparison).filter(({ kind }) => kind !== "verdict") : []),
+    ...(capacityComparison ? comparisonDocument(capacityComparison) : []).flatMap((block) =>
+      block.kind === "table" ? { ...block, title: "Capacity" } : [],
     ),
     ...(notes.length > 0 ? [{ kind: "list", title: "Also seen", items: notes } satisfies Block] : []),
     {
@@ -61,7 +62,8 @@ function heading(scope: Scope): string {
 }
 
 function cell(variant: VariantResult, scope: Scope): string {
-  return formatMetric(metricNamed(scope.metric)!, figureOf(variant, scope)?.value ?? null);
+  const { value = null, atLeast } = figureOf(variant, scope) ?? {};
+  return (atLeast ? "at least " : "") + formatMetric(metricNamed(scope.metric)!, value);
 }
 
 function rankingTable(variants: VariantResult[], rankedBy: Scope): Table {

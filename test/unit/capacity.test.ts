@@ -43,6 +43,11 @@ describe("the search", () => {
     );
   });
 
+  test("stays under the limit when noise hides a slow growth from every trial", () => {
+    const noisy = (rate) => (rate < 1020 ? { outcome: "held" } : { outcome: "failed", servedPerSecond: 1000 });
+    expect(answerOf(simulatedSearch(RANGE, noisy)).linesPerSecond).toBe(990);
+  });
+
   test("ends inside its range whatever the trials say, and answers only with a long trial that held", () => {
     const outcomes = fc.infiniteStream(fc.constantFrom("held", "failed", "unvouched"));
     fc.assert(
