@@ -95,7 +95,7 @@ export class Cluster implements Disposable {
 
   /** The offset that a group will read next, in each partition where it has committed one. */
   async committed(groupId: string, topic: string): Promise<Map<number, number>> {
-    const found = await this.call("findCoordinator", { coordinatorKey: groupId, coordinatorType: 0 });
+    const found = await this.call("findCoordinator", { groupId });
     if (found.errorCode !== 0) throw new BrokerError(found.errorCode);
     const partitions = (await this.describe(topic)).partitions.map(({ partition }) => ({ partition }));
     const topics = [{ topic, partitions }];

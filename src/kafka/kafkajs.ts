@@ -38,7 +38,7 @@ export interface Apis {
     response: { responses: { partitions: { partition: number; errorCode: number; offset: string }[] }[] };
   };
   findCoordinator: {
-    request: { coordinatorKey: string; coordinatorType: 0 };
+    request: { groupId: string };
     response: { errorCode: number; coordinator: { host: string; port: number } };
   };
   offsetFetch: {

@@ -72,7 +72,7 @@ export class GcLines {
     this.uptimeMs = stamp.uptimeMs && stamp.uptimeMs + ms;
     // CMS and Serial fall back on a full collection inside an entry that began as a young one.
     const full = /\[Full GC|\[(Tenured|CMS)(:|\d| \()/.test(entry);
-    const heapBytes = MARKING.test(entry) ? undefined : heapAfter(entry.replace(/\[(Metaspace|\w*Perm\w*):.*?\]/, ""));
+    const heapBytes = MARKING.test(entry) ? undefined : heapAfter(entry);
     return { stamp, pause: { ms, full }, heapBytes };
   }
 }
@@ -89,9 +89,9 @@ function stampOf(line: string): Stamp {
   };
 }
 
-/** The whole heap comes after its generations. */
+/** The whole heap comes after its generations, and before the space for classes. */
 function heapAfter(text: string): number | undefined {
-  const [, size, unit] = [...text.matchAll(HEAP_AFTER)].at(-1) ?? [];
+  const [, size, unit] = [...text.replace(/\[Metaspace:.*?\]/, "").matchAll(HEAP_AFTER)].at(-1) ?? [];
   return size ? decimal(size) * 1024 ** "BKMG".indexOf(unit!) : undefined;
 }
 

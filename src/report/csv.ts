@@ -25,7 +25,10 @@ export function renderCsv(subject: Subject): string {
   return stringify(rows, { escape_formulas: true });
 }
 
-/** Labels share one column, as do the user's own probes, so that the columns are the same in every export and rows can be appended to a sheet. */
+/**
+ * Labels share one column, as do the user's own probes, so that the columns are the same in every export and rows can
+ * be appended to a sheet.
+ */
 function runRows(runs: RunSummary[]): Row[] {
   const head = [
     ...["run", "scenario", "started_at", "verdict", "partial", "pipeline", "version", "jdk", "kafka", "labels"],

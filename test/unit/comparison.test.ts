@@ -159,3 +159,28 @@ test("a change that the clocks of two fleets could have made or hidden is inconc
   expect(verdicts(100)).toMatchObject([{ verdict: "inconclusive" }, { verdict: "inconclusive" }]);
   expect(verdicts(100)[1].reasons.at(-1)).toContain("clocks may be off by 200 ms");
 });
+
+test("CPU per line gates by default, as one more test in the same budget", () => {
+  const phases = ["steady", "burst"];
+  const [base, hungry] = [run(0, { phases, cpu: 100 }), run(1, { phases, cpu: 150 })];
+  expect(judged(base, hungry)).toMatchObject({
+    verdict: "regression",
+    reasons: [expect.stringMatching(/^CPU per million lines went from/)],
+  });
+  expect(compare(side(base), [side(hungry)], DEFAULT_RULES).alpha).toBe(0.05 / 10);
+  // At 2,000 lines/s, this is a hundredth of a core more.
+  expect(judged(run(0, { cpu: 5 }), run(1, { cpu: 10 })).verdict).toBe("no-change");
+});
+
+test("CPU that was not probed, or is only noisy, holds back no verdict unless it was asked for", () => {
+  const [old, probed] = [run(0), run(1, { cpu: 100 })];
+  expect(judged(old, probed)).toMatchObject({ verdict: "no-change", changed: { settings: [], configs: [] } });
+  expect(judged(probed, old).reasons[1]).toContain("not probed");
+  expect(judged(old, probed, { gate: ["cpuPerMillion"] }).verdict).toBe("inconclusive");
+  const single = (hour, cpu) => run(hour, { repeats: 1, level: 0.5, cpu });
+  expect(judged(single(0, 100), single(1, 110))).toMatchObject({
+    verdict: "no-change",
+    reasons: [expect.anything(), expect.stringContaining("too noisy")],
+  });
+  expect(judged(single(0, 100), single(1, 160)).verdict).toBe("inconclusive");
+});

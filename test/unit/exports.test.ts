@@ -149,3 +149,11 @@ test("a chart rises from zero, marks its shifts and fits the terminal", () => {
   const long = drawChart({ ...series, values: Array.from({ length: 5000 }, (_, index) => index) }, 60);
   expect(Math.max(...long.map((line) => line.length))).toBe(60);
 });
+
+test("CSV has the same columns with and without probes", () => {
+  const probed = simulatedRun({ hour: 1, cpu: 12.5 });
+  probed.total.probes["custom:queue"] = 7;
+  const rows = parse(renderCsv(ofRuns(simulatedRun(), probed)), { columns: true });
+  expect(rows[2]).toMatchObject({ cpu_per_million_s: "", custom: "" });
+  expect(rows[5]).toMatchObject({ cpu_per_million_s: "12.5", custom: "queue=7", full_gc_per_minute: "" });
+});
