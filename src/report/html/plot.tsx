@@ -108,7 +108,7 @@ function TraceView({
   );
 }
 
-/** Each goes above its point, on the side that has room, or else in the nearest row that is free. */
+/** Each goes above its point, on the side that has room, or else in the nearest free row, with a line to it. */
 function labelsOf(points: Drawn[], { across, up }: Scales): VNode[] {
   const taken: { from: number; to: number; bottom: number }[] = [];
   return points.flatMap(({ x, y, label }) => {
@@ -126,11 +126,14 @@ function labelsOf(points: Drawn[], { across, up }: Scales): VNode[] {
     const side = isLeftward
       ? { right: percent(SIZE - left), maxWidth: percent(left) }
       : { left: percent(left), maxWidth: percent(SIZE - left) };
-    return (
+    const [low, high] = [up.place(y), bottom + LABEL.height / 2].sort((a, b) => a - b) as [number, number];
+    const leader = { left: percent(left), bottom: percent(low), height: percent(high - low) };
+    return [
+      ...(bottom === rows[0] ? [] : [<i class="leader" style={leader} />]),
       <span class="label" style={{ ...side, bottom: percent(bottom) }}>
         {label}
-      </span>
-    );
+      </span>,
+    ];
   });
 }
 

@@ -50,7 +50,7 @@ small { color: var(--soft); font-size: 13px; font-weight: 400 }
 .text { color: var(--soft); font-size: 14px }
 ul { margin: 4px 0 0; padding-left: 20px }
 pre { margin: 6px 0 0; padding: 10px 12px; border-radius: 6px; background: var(--card); font-size: 12.5px; white-space: pre-wrap }
-ins, del { display: block; text-decoration: none } ins { color: var(--good) } del { color: var(--bad) }
+ins, del { display: block; text-decoration: none; word-break: break-all } ins { color: var(--good) } del { color: var(--bad) }
 
 .verdict { padding: 10px 16px; border-left: 5px solid var(--c); border-radius: 6px; background: color-mix(in srgb, var(--c) 10%, transparent) }
 .verdict strong { color: var(--c); font-size: 19px; letter-spacing: .02em }
@@ -80,7 +80,7 @@ tr > :last-child { padding-right: 0 }
 
 figcaption { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 0 16px }
 .legend { display: flex; flex-wrap: wrap; gap: 0 12px; color: var(--soft); font-size: 12.5px }
-.legend b { color: var(--ink); font-weight: 600 } .legend b:empty { display: none }
+.legend b { color: var(--ink); font-weight: 600 } .legend b:empty, .legend > :not(.key):has(b:empty) { display: none }
 .key::before { content: ""; display: inline-block; width: 10px; height: 10px; margin-right: 5px; border-radius: 2px; background: var(--c) }
 .key.fault::before { opacity: .35 }
 .key:is(.rotation, .shift)::before { width: 0; border-left: 2px dotted var(--c); border-radius: 0; background: none }
@@ -91,20 +91,23 @@ figcaption { display: flex; flex-wrap: wrap; align-items: baseline; justify-cont
 
 .frame { position: relative; height: 250px; margin: 12px 0 24px 44px; border-bottom: 1px solid var(--soft); touch-action: pan-y pinch-zoom }
 .frame.phased { margin-top: 26px }
-.small { margin-top: 30px } .small .frame { height: 64px; margin-top: 10px } .small h3 { font-size: 13px }
+figure { display: flow-root }
+.small { margin-top: 6px } .small .frame { height: 64px; margin-top: 10px } .small h3 { font-size: 13px }
 svg { position: absolute; width: 100%; height: 100%; overflow: visible; pointer-events: none }
 path { fill: none; stroke: var(--c); stroke-linecap: round; stroke-linejoin: round; vector-effect: non-scaling-stroke }
 path.grid { stroke: var(--rule) }
 path.line { stroke-width: 1.6 }
-path.dashed, path.limit { stroke-dasharray: 5 5 } path.limit { stroke: var(--soft) }
+path.dashed, path.limit { stroke-width: 1.2; stroke-dasharray: 3 4 } path.limit { stroke: var(--soft) }
 path.area { fill: var(--c); stroke: none; opacity: .13 }
 path.cells { fill: var(--c); stroke: none; shape-rendering: crispEdges }
 path.dots { stroke-width: 4.5 } path.large { stroke-width: 9 } .small path.dots { stroke-width: 3.5 }
 path.whiskers { stroke-width: 3; opacity: .45 }
 .x, .y, .label, .mark span { position: absolute; color: var(--soft); font-size: 11.5px; line-height: 16px; white-space: nowrap }
 .y { right: calc(100% + 6px); transform: translateY(50%) }
-.x { top: calc(100% + 4px); transform: translateX(-50%) } .x.first { transform: none } .x.last { transform: translateX(-100%) }
-.label { margin-bottom: 4px; overflow: hidden; color: var(--ink); text-overflow: ellipsis; text-shadow: 0 0 3px var(--paper), 0 0 3px var(--paper) }
+.x { top: calc(100% + 4px); transform: translateX(-50%) } .x:is(.first, .last) { max-width: 48%; overflow: hidden; text-overflow: ellipsis }
+.x.first { transform: none } .x.last { transform: translateX(-100%) }
+.label { margin-bottom: 4px; padding: 0 3px; overflow: hidden; color: var(--ink); text-overflow: ellipsis; text-shadow: 0 0 3px var(--paper), 0 0 3px var(--paper) }
+.leader { position: absolute; border-left: 1px solid var(--soft) }
 .label.limit { right: 0; margin: 0; color: var(--soft) }
 .mark { position: absolute; top: 0; bottom: 0 }
 .mark span { left: 0; width: 100%; overflow: hidden; text-indent: 4px; text-overflow: ellipsis }
@@ -113,6 +116,7 @@ path.whiskers { stroke-width: 3; opacity: .45 }
 .mark.warm-up { background: repeating-linear-gradient(135deg, var(--card) 0 5px, transparent 5px 10px) }
 .mark.fault { min-width: 2px; background: color-mix(in srgb, var(--c) 17%, transparent) }
 .mark:is(.rotation, .shift) { border-left: 2px dotted var(--c); opacity: .7 }
+.mark.rotation { border-left: 1px dashed var(--c) }
 .mark.pause { top: auto; width: 2px; height: 8px; background: var(--c) }
 .pointed::after { content: ""; position: absolute; top: 0; bottom: 0; left: var(--pointer); border-left: 1px solid var(--soft) }
 
@@ -138,7 +142,8 @@ path.whiskers { stroke-width: 3; opacity: .45 }
 @media print {
   main { max-width: none; padding: 0 }
   body { font-size: 13px }
-  figure, tr, .verdict, .tiles, .findings li, .block:has(table) { break-inside: avoid }
+  figure, tr, .verdict, .tiles, .findings li, .block:has(table, ins, del) { break-inside: avoid }
+  dd { font-size: 15px } dd small { font-size: 11px } tr > :first-child { position: static }
   h2, h3, summary { break-after: avoid }
   summary { list-style: none }
   details::details-content { content-visibility: visible }

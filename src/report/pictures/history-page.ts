@@ -1,6 +1,6 @@
 import { describeFigure } from "../../analysis/comparison.js";
 import type { History, Trend } from "../../analysis/history.js";
-import { plural } from "../../record/units.js";
+import type { RunSummary } from "../../record/run-summary.js";
 import { type Block, type Document, section } from "../document.js";
 import { historyDocument, type Listing } from "../history-document.js";
 
@@ -19,18 +19,18 @@ export function historyPage(history: History, listing: Listing): Document {
     );
     return [
       heading!,
-      standingOf(newest),
+      standingOf(newest, runs.at(-1)!),
       ...(subheaded[0]?.kind === "section" ? subheaded : section("Trend", subheaded)),
       ...section("Runs", [table!]),
     ];
   });
 }
 
-function standingOf(trend: Trend | undefined): Block {
+/** A trend leaves out unfit runs and knows nothing of loss, so it alone must not make the page green. */
+function standingOf(trend: Trend | undefined, last: RunSummary): Block {
+  const doubts = last.verdict === "pass" ? [] : [`The newest run, ${last.id}, did not pass. ${last.reasons[0] ?? ""}`];
   const figures = (trend?.drifts ?? []).flatMap(({ from, figures: own }) => own.map((figure) => ({ ...figure, from })));
-  const shifts = trend?.shifts.length
-    ? [`${plural(trend.shifts.length, "shift")} of level, the last at ${trend.shifts.at(-1)!.run}.`]
-    : [];
+  const shifts = (trend?.shifts ?? []).slice(-1).map(({ run }) => `The level last shifted at ${run}.`);
   const standings = [
     ["regression", "bad", "DRIFTED: WORSE"],
     ["inconclusive", "unsure", "CANNOT TELL YET"],
@@ -41,12 +41,18 @@ function standingOf(trend: Trend | undefined): Block {
     const reasons = figures
       .filter((each) => each.verdict === verdict)
       .map((each) => `From ${each.from}: ${describeFigure(each)}`);
-    if (reasons.length > 0) return { kind: "verdict", tone, word, reasons: [...reasons, ...shifts] };
+    if (reasons.length > 0)
+      return {
+        kind: "verdict",
+        tone: tone === "good" && doubts.length > 0 ? "unsure" : tone,
+        word,
+        reasons: [...reasons, ...shifts, ...doubts],
+      };
   }
   return {
     kind: "verdict",
     tone: "unsure",
     word: "NO TREND YET",
-    reasons: ["There are too few runs that can be compared.", ...shifts],
+    reasons: ["There are too few runs that can be compared.", ...shifts, ...doubts],
   };
 }

@@ -66,7 +66,7 @@ export function percentilePlot(curves: { name: string; latency: Distribution }[]
   const nameOf = (nines: number): string =>
     `P${Number((100 - 100 / 10 ** nines).toFixed(Math.max(0, Math.ceil(nines) - 1)))}`;
   const ninesOf = ({ count }: Distribution): number => Math.min(MOST_NINES, Math.log10(count));
-  const widest = Math.max(1, Math.ceil(largest(drawn.map(({ latency }) => ninesOf(latency)))));
+  const widest = Math.max(1, largest(drawn.map(({ latency }) => ninesOf(latency)))) + 1 / POINTS_A_NINE;
   const traces = drawn.map(({ name, latency }) => {
     const steps = Math.ceil(ninesOf(latency) * POINTS_A_NINE);
     const points = Array.from({ length: Math.max(1, steps) }, (_, step) => {

@@ -85,9 +85,12 @@ function timeBlocks({ record, timeline }: DetailedRun): { overTime: Block[]; mor
       note: `Each point is of the lines created in ${formatDuration(1000 * time.stepSeconds)}.${missingNote([record])}`,
       x: time.axis,
       y: { label: "ms", scale: "log" },
-      traces: Object.entries({ P50: 0.5, P99: 0.99, max: 1 }).map(([name, quantile]) =>
-        quantileTrace(name, quantile, time, columns),
-      ),
+      traces: [
+        quantileTrace("P50", 0.5, time, columns),
+        quantileTrace("P99", 0.99, time, columns),
+        // Dashed, since it often lies on P99.
+        { ...quantileTrace("max", 1, time, columns), style: "dashed" },
+      ],
       marks: [...spans, ...momentMarks(time)],
     },
     heatmapOf(time, columns, spans),
