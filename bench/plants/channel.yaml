@@ -2,7 +2,7 @@ description: The sink waits for a distant broker after every 10 lines.
 load:
   phases:
     - { name: warm-up, rate: 100, duration: 1s, warmup: true }
-    - { name: steady, rate: 700, duration: 4s }
+    - { name: steady, rate: 700, duration: 3s }
 pipeline:
   use: flume
   config: agent.conf

@@ -1,19 +1,17 @@
-description: A full collection every second, of a heap in which a channel with no sink keeps every line.
+description: A full collection every second, which the JVM's checks of its heap draw out.
 load:
-  lineBytes: 100
   phases:
-    - { name: fill, rate: 60000, duration: 4s, warmup: true }
-    - { name: settle, rate: 500, duration: 2s, warmup: true }
-    - { name: steady, rate: 500, duration: 8s }
+    - { name: warm-up, rate: 200, duration: 1s, warmup: true }
+    - { name: steady, rate: 200, duration: 6s }
 pipeline:
   use: flume
   config: agent.conf
-  javaOptions: -XX:+UseG1GC -XX:G1PeriodicGCInterval=1000 -XX:-G1PeriodicGCInvokesConcurrent
+  javaOptions:
+    - -XX:+UseG1GC
+    - -XX:G1PeriodicGCInterval=1000
+    - -XX:-G1PeriodicGCInvokesConcurrent
+    - -XX:+UnlockDiagnosticVMOptions
+    - -XX:+VerifyBeforeGC
+    - -XX:+VerifyAfterGC
 vars:
-  plant: |
-    agent.channels = memory hoard
-    agent.sources.logs.channels = memory hoard
-    agent.sources.logs.maxBatchCount = 1
-    agent.channels.hoard.type = memory
-    agent.channels.hoard.capacity = 1000000
-    agent.channels.hoard.transactionCapacity = 1000
+  plant: ""

@@ -3,7 +3,7 @@ load:
   files: 1
   lineBytes: 200
   phases:
-    - { name: steady, rate: 300, duration: 5s }
+    - { name: steady, rate: 300, duration: 4s }
 pipeline:
   use: flume
   config: agent.conf

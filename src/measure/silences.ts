@@ -34,7 +34,7 @@ export class Silences {
 export function recurrenceUs(gaps: Distribution): number {
   const samples = Array.from({ length: 100 }, (_, index) => gaps.atRank(rankOf((index + 0.5) / 100, gaps.count)));
   // Each sample stands for a hundredth of the time, into which so many gaps of its length fit.
-  const long = samples.filter((gapUs) => gapUs >= 0.6 * samples[50]!);
+  const long = samples.filter((gapUs) => gapUs >= 0.5 * samples[75]!);
   return samples.length / long.reduce((perUs, gapUs) => perUs + 1 / gapUs, 0);
 }
 

@@ -79,7 +79,7 @@ export function travel(
     repeats: [{}],
     stages: stagesOf(books, phases, witnesses),
     routes: books.routes.figures(kafka),
-    setup: { workload: { into: "files", lineBytes: 256, phases }, pipeline: [], kafka },
+    setup: { workload: { into: "files", lineBytes: 256, phases }, pipeline: [], machine: { cores: 2 }, kafka },
   };
   const entries = [{ kind: "event", name: "start", atUs: START_US }, ...journal];
   return { record, timeline: entries.map((entry) => ({ ...entry, repeat: 0 })) };

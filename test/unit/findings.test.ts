@@ -130,6 +130,8 @@ test("two causes are ranked, and share no more than the whole", () => {
 test("what the harness or the scenario did is not blamed on the pipeline", () => {
   expect(findings((_, atMs) => ({ delivery: untilTick(atMs, 1000) }), { lagMs: 1000 })).toEqual([]);
   expect(findings(sawtooth, { settings: { ...OTHER, handOverMs: 1000 } })).toEqual([]);
+  const crowded = ({ phases }) => Object.assign(phases[0], { probes: { cpu: 0.3, machineBusy: 100 } });
+  expect(findings(backlog("reading"), { edit: crowded })).toEqual([]);
   const faults = [{ atMs: 1000, lastedMs: 500, effect: { recoveryMs: null } }];
   expect(findings(backlog("reading"), { edit: ({ repeats }) => Object.assign(repeats[0], { faults }) })).toEqual([]);
 });

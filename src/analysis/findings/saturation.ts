@@ -13,6 +13,7 @@ export const saturation: Cause = {
     if (!phase.growth) return undefined;
     const { figures, latency } = phase;
     const interceptor = interceptorIn(phase);
+    if (!interceptor && isCrowdedOut(phase)) return undefined;
     const [cpu, throttled = 0, busy = 0] = [figures.probes?.cpu, phase.usual("throttled"), phase.usual("machineBusy")];
     const rates = `${formatCount(figures.linesPerSecond)} lines/s of ${formatCount(figures.expectedPerSecond)}`;
     return {
@@ -36,6 +37,15 @@ export const saturation: Cause = {
     };
   },
 };
+
+/** It wanted CPU, and work that is no part of the run had taken much of the machine. */
+function isCrowdedOut(phase: PhaseEvidence): boolean {
+  const [cpu = 0, broker = 0, harness = 0, busy = 0, steal = 0] = (
+    ["cpu", "brokerCpu", "harnessCpu", "machineBusy", "steal"] as const
+  ).map((kind) => phase.figures.probes?.[kind]);
+  const strangers = busy / 100 - (cpu + broker + harness) / phase.record.setup.machine.cores;
+  return cpu >= 0.1 && cpu < 0.8 && (steal >= 30 || (busy >= 90 && strangers >= 0.4));
+}
 
 /** The interceptor in which the source's thread was most often found, if that was at least half of the time. */
 function interceptorIn({ record }: PhaseEvidence): { name: string; share: number; isBlocked: boolean } | undefined {

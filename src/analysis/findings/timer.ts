@@ -1,3 +1,4 @@
+import type { Quartiles } from "../../record/stages.js";
 import { formatCount } from "../../record/units.js";
 import { type Cause, ms, sentences } from "./cause.js";
 import type { PhaseEvidence } from "./evidence.js";
@@ -18,15 +19,15 @@ interface Wait {
 export const timer: Cause = {
   id: "timer",
   inPhase(phase) {
-    if (!isSawtooth(phase)) return undefined;
-    const { p25, p50, p75, every: periodMs } = phase.passage!.silenceMs!;
-    const waits = waitsIn(phase).filter(({ longestMs }) => longestMs >= 0.7 * p50);
-    const isClockwork = phase.settings.flume.length === 0 && periodMs >= 20 && p75 <= 1.15 * p25;
-    if (p50 < UNMISTAKABLE_MS && waits.length === 0 && !isClockwork) return undefined;
-    const { latency, shipperMs = latency.mean } = phase;
+    const { passage, latency, shipperMs = latency.mean } = phase;
+    if (!passage?.silenceMs) return undefined;
+    const { p75: toothMs, every: periodMs } = passage.silenceMs;
+    // A source's sleep and a sink's can follow one another.
+    const waits = waitsIn(phase).filter(({ longestMs }) => longestMs >= 0.4 * toothMs);
+    if (!isSawtooth(phase, toothMs) || (waits.length === 0 && !isRegular(phase, passage.silenceMs))) return undefined;
     const cures = [...new Set(waits.map(({ cure }) => cure))].join("");
     return {
-      costMs: Math.min(shipperMs, Math.max(periodMs, p75) / 2),
+      costMs: Math.min(shipperMs, Math.min(periodMs, 2 * toothMs) / 2),
       summary: `A timer holds lines back, and lets them go about every ${ms(periodMs)}`,
       evidence: sentences(
         `Lines arrive in bursts, and latency is a sawtooth from ${ms(latency.min)} to ${ms(latency.p99)}.`,
@@ -39,18 +40,21 @@ export const timer: Cause = {
   },
 };
 
-/** Most of the time nothing arrives, in silences of one length, and latency is spread over that length. */
-function isSawtooth(phase: PhaseEvidence): boolean {
-  const { passage, latency, durationMs, settings, record } = phase;
-  if (!passage?.silenceMs) return false;
-  const { p25, p50: periodMs, p75 } = passage.silenceMs;
-  const isRegular = p75 <= 2 * periodMs && durationMs >= (p25 >= 0.4 * periodMs ? 1.9 : 3) * periodMs;
-  const isSpread = latency.p50 - latency.min >= 0.25 * periodMs && latency.p95 - latency.min >= 0.6 * periodMs;
+/** Latency is spread over the length of the long silences, and nothing else is known to make them. */
+function isSawtooth(phase: PhaseEvidence, toothMs: number): boolean {
+  const { latency, durationMs, settings, record } = phase;
+  const isSpread = latency.p50 - latency.min >= 0.25 * toothMs && latency.p95 - latency.min >= 0.6 * toothMs;
   // The load's own gaps, our hand-over of spooled files, a CPU quota and a collector all make teeth too.
-  const hasGaps = record.setup.workload.phases[phase.index]!.steps?.rates.some((rate) => rate * periodMs < 1000);
+  const hasGaps = record.setup.workload.phases[phase.index]!.steps?.rates.some((rate) => rate * toothMs < 1000);
   const isStopped = Math.max(phase.usual("throttled") ?? 0, phase.usual("gcTime") ?? 0) > 25;
-  const isOurs = hasGaps || periodMs <= 1.5 * settings.handOverMs;
-  return isRegular && isSpread && !isOurs && !isStopped;
+  const isOurs = hasGaps || toothMs <= 1.5 * settings.handOverMs;
+  return isSpread && durationMs >= 1.9 * toothMs && !isOurs && !isStopped;
+}
+
+/** With no setting to confirm a timer, most of the time must go in silences of one length, and not in just one. */
+function isRegular({ durationMs, settings }: PhaseEvidence, { p25, p50, p75 }: Quartiles): boolean {
+  if (p50 < UNMISTAKABLE_MS) return settings.flume.length === 0 && p50 >= 20 && p75 <= 1.15 * p25;
+  return p75 <= 2 * p50 && (p25 >= 0.4 * p50 || durationMs >= 3 * p75);
 }
 
 function waitsIn({ settings, figures }: PhaseEvidence): Wait[] {
