@@ -3,7 +3,7 @@ load:
   phases:
     - { name: warm-up, rate: 100, duration: 1s, warmup: true }
     - { name: steady, rate: 100, duration: 1s }
-    - { name: burst, rate: 1000, duration: 3s }
+    - { name: burst, rate: 1000, duration: 2s }
 pipeline:
   use: flume
   config: agent.conf

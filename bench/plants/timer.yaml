@@ -1,4 +1,4 @@
-description: The source sleeps for 400 ms between polls.
+description: The source sleeps for 600 ms between polls.
 load:
   phases:
     - { name: warm-up, rate: 500, duration: 1s, warmup: true }
@@ -8,5 +8,5 @@ pipeline:
   config: agent.conf
 vars:
   plant: |
-    agent.sources.logs.backoffSleepIncrement = 400
-    agent.sources.logs.maxBackoffSleep = 400
+    agent.sources.logs.backoffSleepIncrement = 600
+    agent.sources.logs.maxBackoffSleep = 600

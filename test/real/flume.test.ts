@@ -32,6 +32,10 @@ test("one command starts Kafka and Flume, measures, and stores what a reader nee
     formatVersion: 1,
     verdict: "pass",
     labels: { why: "a test" },
+    findings: [],
+    stages: { total: [{ name: "shipper" }, { name: "producing" }, { name: "delivery" }] },
+    routes: { brokers: [{ broker: 1, lines: 4000 }] },
+    channelNeed: { lines: 40_000 },
     total: { written: 4000, delivered: 4000, duplicates: 0 },
     phases: [{ written: 4000 }, { written: 0, latencyMs: { p99: null } }, { written: 4000 }],
     setup: {
@@ -83,6 +87,7 @@ test("a user's own agent runs by its own name, writes every codec as Java does, 
     kafka: await sharedKafka(),
   });
   expect(record?.total, stderr).toMatchObject({ delivered: 2000, duplicates: 6000, damaged: 0 });
+  expect(record.stages.total.map(({ name }) => name)).toEqual(["shipper", "producing", "delivery"]);
   expect(existsSync(join(homedir(), ".flume"))).toBe(hadState);
 });
 

@@ -20,7 +20,7 @@ test("known drops, duplicates, reordering and damage are counted exactly, and th
   const { code, record, stderr } = await workspace().run({
     load: steady(1000, "2s", { files: 2 }),
     pipeline: testShipper(faults),
-    kafka: await sharedKafka(3),
+    kafka: await sharedKafka(3, { "message.timestamp.type": "CreateTime" }),
     drain,
   });
   const ofStream = { written: 1000, delivered: 983, lost: 17, pending: 0, duplicates: 10, reordered: 10, damaged: 2 };
@@ -46,6 +46,11 @@ test("known drops, duplicates, reordering and damage are counted exactly, and th
   ]);
   expect(record.total.latencyMs.min).toBeGreaterThanOrEqual(200);
   expect(record.total.latencyMs.p50).toBeLessThan(250);
+  const [shipper, rest] = record.stages.total;
+  expect([shipper.name, rest.name]).toEqual(["shipper", "queueing, producing and delivery"]);
+  expect(shipper.typicalMs).toBeGreaterThan(199);
+  expect(shipper.meanMs + rest.meanMs).toBeCloseTo(record.total.latencyMs.mean, 1);
+  expect(record.routes.partitions.reduce((all, { lines }) => all + lines, 0)).toBe(record.total.delivered);
   expect([code, record.verdict]).toEqual([1, "fail"]);
   expect(stderr).toMatch(/About to send 2,000 lines \(512 KB\) to the topic "test-/);
 });
@@ -138,6 +143,7 @@ test("freezing the harness for 2 s is inconclusive, not the pipeline's failure",
   expect([code, record.verdict]).toEqual([3, "inconclusive"]);
   expect(record.reasons[0]).toMatch(/the harness itself held up/);
   expect(record.total).toMatchObject({ written: 5000, lost: 0 });
+  expect(record.findings).toEqual([]);
 });
 
 test("freezing the pipeline for 2 s gives a 2 s maximum", async () => {

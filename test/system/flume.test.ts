@@ -80,14 +80,15 @@ public class Witness implements Interceptor, Interceptor.Builder {
     String seen = System.getProperty("flavour") + " " + System.getProperty("flume.monitoring.type");
     try {
       Files.writeString(Path.of(System.getenv("WITNESS")), seen);
-    } catch (java.io.IOException error) {
+      Thread.sleep(4L * events.size());
+    } catch (java.io.IOException | InterruptedException error) {
       throw new RuntimeException(error);
     }
     return events;
   }
 }`;
 
-test("the user's own installation runs with its plugin and flume-env.sh, and leaves its log alone", async () => {
+test("the user's own installation runs with its slow plugin, which is found out, and flume-env.sh, and leaves its log alone", async () => {
   const { dir, write, run } = workspace();
   const [{ version, jvm }] = loadPlan("quickstart").pipeline;
   const jars = await resolveJars(`flume ${version}`, jvm.jars, startup);
@@ -107,11 +108,18 @@ test("the user's own installation runs with its plugin and flume-env.sh, and lea
      <Loggers><Root level="INFO"><AppenderRef ref="f"/></Root></Loggers></Configuration>`,
   );
   const interceptor = "agent.sources.logs.interceptors = w\nagent.sources.logs.interceptors.w.type = Witness\n";
-  write("agent.conf", loadPlan("quickstart").pipeline[0].configs[0].text + interceptor);
+  write(
+    "agent.conf",
+    `${loadPlan("quickstart").pipeline[0].configs[0].text + interceptor}agent.sources.logs.batchSize = 20\n`,
+  );
 
   const pipeline = { use: "flume", home, config: "agent.conf" };
-  const result = await run({ load: steady(400, "1s"), pipeline, kafka: await sharedKafka() });
-  expectDelivered(result, 400);
+  const result = await run({ load: steady(400, "4s", { files: 1 }), pipeline, kafka: await sharedKafka() });
+  expectDelivered(result, 1600);
+  expect(result.record.findings[0]).toMatchObject({
+    summary: "The interceptor Witness blocks the source's thread",
+    remedy: expect.stringContaining("agent.sources.logs.interceptors.w."),
+  });
   expect(readFileSync(join(dir, "seen"), "utf8")).toBe("mint null");
   expect(existsSync(join(dir, "flume.log"))).toBe(false);
   expect(result.record.setup.pipeline[0]).toMatchObject({

@@ -11,7 +11,7 @@ const AGENT = `a1.sources = r\na1.channels = c\na1.sinks = k
 a1.sources.r.type = TAILDIR\na1.sources.r.maxBackoffSleep = 1
 a1.channels.c.type = memory\na1.channels.c.keep-alive = 3600
 a1.sinks.k.type = org.apache.flume.sink.kafka.KafkaSink\na1.sinks.k.channel = c\na1.sinks.k.flumeBatchSize = 1000\n`;
-const PLAN = { input: { kind: "files" }, pipeline: [], kafka: { kind: "own" } };
+const PLAN = { input: { kind: "files" }, pipeline: [], workload: {}, kafka: { kind: "own" } };
 
 const flume = (...lines) => settingsOf(PLAN, [{ configs: [{ name: "a.conf", text: AGENT + lines.join("\n") }] }]);
 const OTHER = settingsOf(PLAN, [{ configs: [{ name: "a.yaml", text: "flush: 1s" }] }]);
@@ -49,6 +49,17 @@ test("a sawtooth names its period, and for Flume the key that can cause it", () 
     only("timer", "a1.channels.c.type = memory"),
   );
   expect(findings(sawtooth, { settings: OTHER })).toEqual(only("timer", "flush interval"));
+});
+
+test("timers on several hosts show though they fill one another's silences, and one slow host starves no file", () => {
+  const fleet = {
+    streams: 4,
+    edit: ({ setup }) => Object.assign(setup, { pipeline: [{}], workload: { ...setup.workload, hosts: 4 } }),
+  };
+  const staggered = (line, atMs) => sawtooth(line, atMs + 250 * (line % 4));
+  const [found] = findings(staggered, { ...fleet, settings: flume("a1.sources.r.maxBackoffSleep = 1000") });
+  expect(found.summary).toMatch(/^A timer .* every (9\d\d|1,00\d) ms/);
+  expect(findings((line) => ({ reading: line % 4 === 3 ? 900 : 1 }), fleet)).toEqual([]);
 });
 
 test("the same teeth after the hand-over are the producer's batching", () => {

@@ -5,6 +5,7 @@ import { type PhaseEvidence, sum } from "./evidence.js";
 import { assignments, type FlumePart, numberIn, partsOf } from "./settings.js";
 
 const FULL_PERCENT = 80;
+const SMALL_BATCH = 200;
 /** Past this, a larger batch buys little. */
 const AMPLE_BATCH = 5000;
 
@@ -16,11 +17,11 @@ export const channel: Cause = {
     const fill = fillOf(phase);
     const refused = sum([...phase.series("sourceRefused").values()].flat()) > 0;
     const waitMs = channelWaitMs(phase) ?? 0;
-    const heldLines = (waitMs * phase.figures.linesPerSecond) / 1000;
+    const heldLines = (waitMs * phase.hostRates.delivered) / 1000;
     const isFull =
       refused || (fill?.fullShare ?? 0) >= 0.3 || channels.some((part) => heldLines >= capacityOf(part) / 2);
     const sinks = partsOf(settings, "sinks", "kafka").filter((sink) => isHeldByCommits(sink, phase));
-    const cramped = channels.filter((part) => capacityOf(part) < phase.figures.expectedPerSecond);
+    const cramped = channels.filter((part) => capacityOf(part) < phase.hostRates.expected);
     // A channel that fills behind a sink at its limit is not the cause: a larger one would only hold the wait.
     if (sinks.length === 0 && !(refused && cramped.length > 0)) return undefined;
 
@@ -41,7 +42,7 @@ export const channel: Cause = {
         phase.stageMs("channel") !== undefined && `Lines spent ${ms(waitMs)} in it.`,
         sink
           ? `${sink.prefix} waits for Kafka after every ${plural(batchOf(sink), "line")}, and so moved ` +
-              `${formatCount(phase.figures.linesPerSecond)} lines/s of ${formatCount(phase.figures.expectedPerSecond)}.`
+              `${formatCount(phase.hostRates.delivered)} lines/s of ${formatCount(phase.hostRates.expected)}.`
           : `${cramped[0]!.prefix} holds ${plural(capacityOf(cramped[0]!), "line")}, under a second of the load.`,
         describeGrowth(phase),
       ),
@@ -64,17 +65,19 @@ function batchOf(sink: FlumePart): number {
 
 /** Each transaction ends by waiting for the broker's answer. That is the limit when it takes most of the sink's time. */
 function isHeldByCommits(sink: FlumePart, phase: PhaseEvidence): boolean {
-  const { figures, settings, producing, roundTripMs = 0 } = phase;
-  const cycleMs = (1000 * batchOf(sink) * partsOf(settings, "sinks", "kafka").length) / figures.linesPerSecond;
-  const answerMs = Math.max(roundTripMs, (producing?.meanMs ?? 0) + roundTripMs / 2, 0.5);
-  const isBehind = figures.linesPerSecond < 0.97 * figures.expectedPerSecond || phase.growth !== undefined;
+  const { hostRates, settings, producing, roundTripMs = 0 } = phase;
+  const cycleMs = (1000 * batchOf(sink) * partsOf(settings, "sinks", "kafka").length) / hostRates.delivered;
+  // A large batch also takes long to send, above all on a busy machine, so there only the distance counts.
+  const sendingMs = batchOf(sink) <= SMALL_BATCH ? (producing?.meanMs ?? 0) : 0;
+  const answerMs = Math.max(roundTripMs, sendingMs + roundTripMs / 2, 0.5);
+  const isBehind = hostRates.delivered < 0.97 * hostRates.expected || phase.growth !== undefined;
   return isBehind && batchOf(sink) < AMPLE_BATCH && answerMs >= cycleMs / 2;
 }
 
 /** By Little's law, where no header times the channel. */
 export function channelWaitMs(phase: PhaseEvidence): number | undefined {
   const fill = fillOf(phase);
-  return phase.stageMs("channel") ?? (fill && (1000 * fill.meanLines) / phase.figures.linesPerSecond);
+  return phase.stageMs("channel") ?? (fill && (1000 * fill.meanLines) / phase.hostRates.delivered);
 }
 
 /** Of the channel that was fullest. */

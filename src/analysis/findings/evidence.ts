@@ -98,6 +98,12 @@ export class PhaseEvidence extends Evidence {
     }));
   }
 
+  /** The lines a second that one host delivered, and was given. */
+  get hostRates(): { delivered: number; expected: number } {
+    const { hosts = 1 } = this.record.setup.workload;
+    return { delivered: this.figures.linesPerSecond / hosts, expected: this.figures.expectedPerSecond / hosts };
+  }
+
   /** Mean time before the producer, where that is known. */
   get shipperMs(): number | undefined {
     return this.stageMs("shipper", "reading", "channel");

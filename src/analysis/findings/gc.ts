@@ -4,8 +4,9 @@ import { median, type PhaseEvidence, sum } from "./evidence.js";
 
 /** Shorter pauses are lost among a machine's own hiccups. */
 const LEAST_PAUSE_MS = 20;
-/** Fewer could be chance, and count only by what they add to the mean. */
+/** Fewer could be a busy machine's doing, unless one is long. */
 const PATTERN = 3;
+const LONG_PAUSE_MS = 300;
 
 export const gc: Cause = {
   id: "gc",
@@ -26,7 +27,7 @@ function suspect(phase: PhaseEvidence, ofBroker: boolean): Suspicion | undefined
     }),
   );
   const aligned = pauses.filter(({ isAligned }) => isAligned);
-  if (aligned.length === 0) return undefined;
+  if (aligned.length < PATTERN && !aligned.some((pause) => pause.ms >= LONG_PAUSE_MS)) return undefined;
   const struck = new Set(aligned.flatMap((pause) => pause.struck));
   const others = courses.flatMap(({ slices }) => slices).filter((slice) => !struck.has(slice));
   const calmMs = others.length > 0 ? median(others.map(({ sumMs, lines }) => sumMs / lines)) : latency.min;

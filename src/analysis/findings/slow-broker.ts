@@ -21,7 +21,7 @@ export const slowBroker: Cause = {
     const deliveryMs = delivery ? Math.min(delivery.typicalMs, delivery.meanMs) - oursMs : (remoteMs ?? 0);
     // The append time is taken as the write begins, so the write counts as delivery.
     const brokerMs = queueMs + Math.max(localMs, deliveryMs);
-    if (brokerMs < LEAST_MS) return undefined;
+    if (brokerMs < Math.max(LEAST_MS, phase.harnessMs("p99"))) return undefined;
     const [summary, remedy] = blame(phase, queueMs, localMs, brokerMs);
     return {
       // A producer waits for the broker's answers, so what backs up behind it is the broker's doing too.

@@ -1,7 +1,7 @@
 import type { Quartiles } from "../../record/stages.js";
 import { formatCount } from "../../record/units.js";
 import { type Cause, ms, sentences } from "./cause.js";
-import type { PhaseEvidence } from "./evidence.js";
+import { median, type PhaseEvidence } from "./evidence.js";
 import { assignments, type FlumePart, numberIn, partsOf } from "./settings.js";
 
 /** A busy machine's scheduler can make shorter teeth, so those need a setting to match, or clockwork regularity. */
@@ -21,7 +21,7 @@ export const timer: Cause = {
   inPhase(phase) {
     const { passage, latency, shipperMs = latency.mean } = phase;
     if (!passage?.silenceMs) return undefined;
-    const { p75: toothMs, every: periodMs } = passage.silenceMs;
+    const { toothMs, periodMs } = teethOf(phase, passage.silenceMs);
     // A source's sleep and a sink's can follow one another.
     const waits = waitsIn(phase).filter(({ longestMs }) => longestMs >= 0.4 * toothMs);
     if (!isSawtooth(phase, toothMs) || (waits.length === 0 && !isRegular(phase, passage.silenceMs))) return undefined;
@@ -40,6 +40,18 @@ export const timer: Cause = {
   },
 };
 
+/** The timers of several agents fill one another's silences, so there a typical file's longest wait stands in. */
+function teethOf(
+  { record }: PhaseEvidence,
+  silence: Quartiles & { every: number },
+): Record<"toothMs" | "periodMs", number> {
+  const { workload, pipeline } = record.setup;
+  const isSeveral = pipeline.length * (workload.hosts ?? 1) > 1;
+  const standstillMs = isSeveral ? median(record.streams.map(({ standstillMs = 0 }) => standstillMs)) : 0;
+  if (standstillMs < 1.5 * silence.every) return { toothMs: silence.p75, periodMs: silence.every };
+  return { toothMs: standstillMs, periodMs: standstillMs };
+}
+
 /** Latency is spread over the length of the long silences, and nothing else is known to make them. */
 function isSawtooth(phase: PhaseEvidence, toothMs: number): boolean {
   const { latency, durationMs, settings, record } = phase;
@@ -57,7 +69,7 @@ function isRegular({ durationMs, settings }: PhaseEvidence, { p25, p50, p75 }: Q
   return p75 <= 2 * p50 && (p25 >= 0.4 * p50 || durationMs >= 3 * p75);
 }
 
-function waitsIn({ settings, figures }: PhaseEvidence): Wait[] {
+function waitsIn({ settings, figures, hostRates }: PhaseEvidence): Wait[] {
   const setting = (part: FlumePart, key: string, fallback: number, values: Record<string, number>): Wait => {
     const longestMs = numberIn(part, fallback, key);
     const origin = part.settings[key] ? "" : ", by default";
@@ -76,7 +88,7 @@ function waitsIn({ settings, figures }: PhaseEvidence): Wait[] {
       .filter((part) => numberIn(part, 20, "batchSize") > 1)
       .map((part) => setting(part, "batchTimeout", 3000, { batchSize: 1 })),
     ...partsOf(settings, "sinks", "avro", "thrift").map((part) => ({
-      longestMs: (1000 * (numberIn(part, 100, "batch-size") - 1)) / figures.expectedPerSecond,
+      longestMs: (1000 * (numberIn(part, 100, "batch-size") - 1)) / hostRates.expected,
       says: `${part.prefix} sends only when its batch is full.`,
       cure: assignments([part], { "batch-size": 1 }),
     })),
