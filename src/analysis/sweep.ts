@@ -138,9 +138,13 @@ function isSpoilt({ runs, failure }: Entrant): boolean {
   return failure !== undefined || runs.some(isShort);
 }
 
-function standingOf({ runs, searches, failure }: Entrant): Pick<VariantResult, "verdict" | "reasons"> {
+function standingOf({ runs, searches, leftOut, failure }: Entrant): Pick<VariantResult, "verdict" | "reasons"> {
   if (failure !== undefined) return { verdict: "broken", reasons: [failure] };
-  if (runs.length === 0) return { verdict: "inconclusive", reasons: ["It has no run that the harness can vouch for."] };
+  if (runs.length === 0) {
+    const cause =
+      "The harness could vouch for none of its runs. Stop other work on this machine, or lengthen the phases.";
+    return { verdict: "inconclusive", reasons: [leftOut.length > 0 ? cause : "It has not been measured."] };
+  }
   const all = [...runs, ...searches];
   const crashed = runs.find(({ repeats }) => repeats.some(({ ending }) => ending.kind === "broken"));
   if (crashed) return { verdict: "broken", reasons: crashed.reasons };

@@ -82,5 +82,6 @@ function exitOf({ isFinished, verdict, variants, comparison }: Sweep): number {
   const judged = comparison ? variants.slice(1) : variants;
   if (verdict === "regression" || judged.every((variant) => variant.verdict === "fail")) return EXIT.fail;
   if (variants.some((variant) => variant.verdict === "broken")) return EXIT.broken;
+  if (variants.some(({ runs }) => runs.length === 0)) return EXIT.inconclusive;
   return verdict === "ranked" ? EXIT.pass : COMPARISON_EXITS[verdict];
 }

@@ -9,12 +9,14 @@ const SHIPPER = fileURLToPath(new URL("../support/limited-shipper.mjs", import.m
 const pipeline = {
   command: [process.execPath, SHIPPER, "{{logDir}}", "{{brokers}}", "{{topic}}", "{{limit}}", "{{delay}}"],
 };
+/** So few lines that a busy machine seldom makes the harness late for one. */
+const TRICKLE = steady(3, "1s");
 const rowsOf = (csv) => parse(csv, { columns: true });
 
 test("a sweep goes on past a variant that will not start, resumes, ranks, and leaves its runs in the ledger", async () => {
   const { write, start, tailmark, filesIn } = workspace();
   write("s.yaml", {
-    load: steady(200, "500ms"),
+    load: TRICKLE,
     pipeline,
     kafka: await sharedKafka(),
     drain: { quiet: "3s" },
@@ -60,7 +62,7 @@ test("a sweep goes on past a variant that will not start, resumes, ranks, and le
 
 test("base against branch is a regression, with the changed setting", async () => {
   const { write, tailmark } = workspace();
-  const scenario = { load: steady(200, "500ms"), pipeline, kafka: await sharedKafka() };
+  const scenario = { load: TRICKLE, pipeline, kafka: await sharedKafka() };
   write("base/s.yaml", { ...scenario, vars: { limit: 10_000, delay: 0 } });
   write("s.yaml", { ...scenario, vars: { limit: 10_000, delay: 700 } });
   const { code, record, stderr } = await tailmark(["sweep", "base/s.yaml", "s.yaml", "--repeat", "1", "--json"]);
