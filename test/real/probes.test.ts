@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { Kafka, logLevel } from "kafkajs";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { findJava } from "#dist/stack/java.js";
 import { sharedKafka } from "../support/kafka.js";
 import { steady, testShipper } from "../support/test-shipper.js";
@@ -106,7 +106,8 @@ test("a group and an endpoint are judged, and probes that hang or lack their age
   const consumer = client.consumer({ groupId: group, maxWaitTimeInMs: 50 });
   await consumer.subscribe({ topics: [kafka.topic] });
   await consumer.run({ autoCommit: false, eachMessage: async () => {} });
-  await consumer.commitOffsets([{ topic: kafka.topic, partition: 0, offset: "0" }]);
+  // On a new broker it joins only at a later try, once there is a coordinator.
+  await vi.waitFor(() => consumer.commitOffsets([{ topic: kafka.topic, partition: 0, offset: "0" }]), 60_000);
   await consumer.disconnect();
   const server = createServer((request, response) => request.url === "/metrics" && response.end("queue_size 42\n"));
   onTestFinished(() => void server.close().closeAllConnections());
