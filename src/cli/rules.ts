@@ -13,18 +13,18 @@ export const COMPARISON_EXITS: Record<ChangeVerdict, number> = {
   "no-change": EXIT.pass,
 };
 
-export function rulesOf(flags: Omit<RuleFlags, "gate"> & { gate?: string }): Rules {
-  const falseAlarms = parsed("--false-alarms", flags.falseAlarms, parseShare);
+export function rulesOf(flags: Partial<RuleFlags>): Rules {
+  const read = <T>(flag: string, text: string | undefined, parse: (text: string) => T, usual: T): T =>
+    text === undefined ? usual : parsed(flag, text, parse);
+  const { gate, minEffect, tolerance, floorMs } = DEFAULT_RULES;
+  const falseAlarms = read("--false-alarms", flags.falseAlarms, parseShare, DEFAULT_RULES.falseAlarms);
   if (falseAlarms < 0.000001 || falseAlarms > 0.5)
     throw new Failure("usage", "--false-alarms: choose from 0.0001% to 50%.");
   return {
-    gate:
-      flags.gate === undefined
-        ? DEFAULT_RULES.gate
-        : parsed("--gate", flags.gate, parseMetrics).map(({ name }) => name),
-    minEffect: parsed("--min-effect", flags.minEffect, parseShare),
-    tolerance: parsed("--tolerance", flags.tolerance, parseShare),
-    floorMs: parsed("--floor", flags.floor, (text) => (text === "0" ? 0 : parseDurationMs(text))),
+    gate: read("--gate", flags.gate, (text) => parseMetrics(text).map(({ name }) => name), gate),
+    minEffect: read("--min-effect", flags.minEffect, parseShare, minEffect),
+    tolerance: read("--tolerance", flags.tolerance, parseShare, tolerance),
+    floorMs: read("--floor", flags.floor, (text) => (text === "0" ? 0 : parseDurationMs(text)), floorMs),
     falseAlarms,
     acceptHardware: flags.acceptHardware ?? false,
   };

@@ -115,6 +115,6 @@ export async function measureRepeat(
 }
 
 export function endingOf(error: unknown): Ending {
-  const isInterrupt = error instanceof Failure && error.kind === "interrupted";
+  const isInterrupt = error instanceof Failure ? error.kind === "interrupted" : (error as Error).name === "AbortError";
   return { kind: isInterrupt ? "interrupted" : "broken", cause: messageOf(error) };
 }

@@ -5,7 +5,7 @@ import { ROOT } from "../support/workspace.js";
 
 /** As in docs/architecture.md. A folder imports only from those after it. */
 const LAYERS = (
-  "cli experiment fleet run host reader load measure stack probes ledger report analysis scenario kafka flume thread " +
+  "api cli experiment fleet run host reader load measure stack probes ledger report analysis scenario kafka flume thread " +
   "record marker clock failure"
 ).split(" ");
 
