@@ -89,6 +89,8 @@ async function watch(dir: string, brokers: string, count: number, rate: number, 
   const flags = ["--listen", port, "--generators", String(count), "--json", "--results", dir];
   const measure = start([...WITH_USAGE, CLI, "measure", file, ...flags], { BENCH_USAGE: usageFile });
   const shipper = spawn("kcat", ["-P", "-b", brokers, "-t", TOPIC], { stdio: ["pipe", "ignore", "inherit"] });
+  // kcat holds lines back until it has read a KiB.
+  const padding = setInterval(() => shipper.stdin.write(`${"-".repeat(1024)}\n`), 200);
   const now = clockFrom(takeAnchor());
   const lines = Array.from({ length: count }, () => {
     const seen: Watched["lines"][number] = [];
@@ -101,6 +103,7 @@ async function watch(dir: string, brokers: string, count: number, rate: number, 
     return seen;
   });
   const [stdout] = await Promise.all([text(measure.stdout!), once(measure, "close")]);
+  clearInterval(padding);
   shipper.kill();
   const record: RunRecord = JSON.parse(stdout);
   return { record, lines, cores: coresIn("steady", record, JSON.parse(readFileSync(usageFile, "utf8"))) };

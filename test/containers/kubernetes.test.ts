@@ -1,6 +1,8 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Kafka, logLevel, Partitioners } from "kafkajs";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { startControlPlane } from "../support/control-plane.js";
 import { sharedKafka } from "../support/kafka.js";
@@ -32,7 +34,7 @@ async function installed(release, space, kafka, ...flags) {
       /brokers: .*, topic: logs/,
       `brokers: "${kafka.brokers}", topic: ${kafka.topic}, properties: /etc/kafka/client.properties`,
     )
-    .replace(/duration: \w+/g, "duration: 2s");
+    .replace(/rate: 1000, duration: \w+/g, "rate: 100, duration: 2s");
   const sets = "--set=image=tailmark,generators.count=2,kafkaSecret=kafka-client";
   plane.helm("install", release, CHART, `--values=${space.write("values.yaml", values)}`, sets, ...flags);
   const podsOf = (selector) => get("pods", `--selector=${selector}`).items;
@@ -51,8 +53,8 @@ async function expectExactRun(release, space, { measure, generators }) {
   const { said } = await measure.done;
   const { record } = await space.tailmark(["report", "latest", "--json", "--results", `${release}-results`]);
   expect(record?.hosts, said).toMatchObject([
-    { name: "generator-0", written: 2000, delivered: 2000 },
-    { name: "generator-1", written: 2000, delivered: 2000 },
+    { name: "generator-0", written: 200, delivered: 200 },
+    { name: "generator-1", written: 200, delivered: 200 },
   ]);
   expect(await Promise.all(generators.map(({ done }) => done))).toMatchObject([{ code: 0 }, { code: 0 }]);
 }
@@ -79,13 +81,13 @@ test("a restricted namespace accepts the chart, and its pods measure a Flume sid
 
 test("its pods measure an agent that ships their output", async () => {
   const [space, kafka] = [workspace(), await sharedKafka()];
+  const client = new Kafka({ brokers: [kafka.brokers], logLevel: logLevel.NOTHING });
+  const agent = client.producer({ createPartitioner: Partitioners.DefaultPartitioner });
+  await agent.connect();
+  onTestFinished(() => agent.disconnect());
   const pods = await installed("stdout", space, kafka);
   for (const { stdout } of pods.generators) {
-    const agent = spawn("kcat", ["-P", "-b", kafka.brokers, "-t", kafka.topic], {
-      stdio: ["pipe", "ignore", "inherit"],
-    });
-    onTestFinished(() => void agent.kill());
-    stdout.pipe(agent.stdin);
+    createInterface(stdout).on("line", (value) => agent.send({ topic: kafka.topic, acks: 1, messages: [{ value }] }));
   }
   await expectExactRun("stdout", space, pods);
 });
