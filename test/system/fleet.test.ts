@@ -19,11 +19,7 @@ async function measured(topic, link, onLoad = () => {}) {
   const space = workspace();
   const path = space.write("fleet.yaml", {
     load: steady(200, "5s", { files: 2 }),
-    // A JVM's timers spin under a monotonic clock that is faked.
-    pipeline: {
-      use: "flume",
-      env: { FAKETIME_DONT_FAKE_MONOTONIC: 1 },
-    },
+    pipeline: { use: "flume" },
     kafka: { brokers: NEAR.brokers, topic: await network.topic(topic) },
     probes: false,
   });
