@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type * as z from "zod";
 import type { RunOptions } from "../experiment/run.js";
 import { Failure } from "../failure/failure.js";
@@ -22,6 +23,8 @@ export function fieldOf<T>(flag: string, text: string | undefined, field: z.ZodT
 }
 
 export function runOptionsOf({ results }: LedgerFlags, live: LiveOutput): RunOptions {
+  // Left to itself, the nursery grows and shrinks by 35 MB over many minutes, which in a soak looks like a leak.
+  setFlagsFromString("--semi-space-growth-factor=1");
   return {
     resultsDir: results,
     signal: interruptSignal(),
