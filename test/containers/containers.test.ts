@@ -40,6 +40,8 @@ test("with Kafka and Flume in containers, a run needs no Java, and the limits ho
   const { record, stderr } = await run.done;
   expect(record?.total, stderr).toMatchObject({ written: 3000, delivered: 3000, duplicates: 0 });
   expect(limits.sort()).toEqual([`0 ${2 ** 30}`, `1500000000 ${2 ** 29}`]);
+  const { cpuPerMillion, memory, gcPerMinute, throttled, brokerCpu } = record.total.probes;
+  expect([cpuPerMillion > 0, memory > 10, gcPerMinute >= 0, throttled >= 0, brokerCpu > 0]).not.toContain(false);
   const id = expect.stringMatching(/^sha256:/);
   const java = { version: expect.stringMatching(/^\d+/) };
   expect(record.setup).toMatchObject({
