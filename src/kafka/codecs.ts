@@ -11,6 +11,9 @@ const MAX_BATCH_BYTES = 256 * 1024 * 1024;
 const JAVA_SNAPPY_MAGIC = Buffer.from("82534e4150505900", "hex");
 const JAVA_SNAPPY_HEADER_BYTES = 16;
 
+/** The most that one byte of lz4 can stand for. */
+const LZ4_RATIO = 255;
+
 const zstd = new ZSTDDecoder();
 await zstd.init();
 
@@ -24,7 +27,8 @@ const DECOMPRESSORS: ((compressed: Buffer) => Buffer)[] = [
   (compressed) => join(snappyBlocks(compressed)),
   (compressed) => {
     lz4 ??= require("lz4-napi") as typeof import("lz4-napi");
-    return join([lz4.decompressFrameSync(compressed)]);
+    checkSize(mostInLz4(compressed));
+    return lz4.decompressFrameSync(compressed);
   },
   (compressed) => join(zstdBlocks(compressed)),
 ];
@@ -35,17 +39,40 @@ export function decompress(codec: number, compressed: Buffer): Buffer {
   return decompressor(compressed);
 }
 
+/** The library takes no limit, so the size is bounded beforehand, from the frame's header and the length of each block. */
+function mostInLz4(frame: Buffer): number {
+  const flags = frame.readUInt8(4);
+  const blockBytes = 2 ** (8 + 2 * ((frame.readUInt8(5) >> 4) & 7));
+  let most = 0;
+  for (let at = 7 + (flags & 8) + 4 * (flags & 1), length = 1; length > 0; at += 4 + length + (flags & 16) / 4) {
+    length = frame.readUInt32LE(at) & 0x7fffffff;
+    most += Math.min(blockBytes, LZ4_RATIO * length);
+  }
+  return most;
+}
+
 function* snappyBlocks(compressed: Buffer): Iterable<Uint8Array> {
-  snappy ??= require("snappy") as typeof import("snappy");
   if (!compressed.subarray(0, JAVA_SNAPPY_MAGIC.length).equals(JAVA_SNAPPY_MAGIC)) {
-    yield snappy.uncompressSync(compressed) as Buffer;
+    yield snappyBlock(compressed);
     return;
   }
   for (let at = JAVA_SNAPPY_HEADER_BYTES; at < compressed.length; ) {
     const end = at + 4 + compressed.readUInt32BE(at);
-    yield snappy.uncompressSync(compressed.subarray(at + 4, end)) as Buffer;
+    yield snappyBlock(compressed.subarray(at + 4, end));
     at = end;
   }
+}
+
+/** It begins with its size, as a varint, which the library would allocate on trust. */
+function snappyBlock(block: Buffer): Buffer {
+  let size = 0;
+  for (let at = 0, byte = 0x80; byte > 0x7f && at < 5; at++) {
+    byte = block.readUInt8(at);
+    size += (byte & 0x7f) * 128 ** at;
+  }
+  checkSize(size);
+  snappy ??= require("snappy") as typeof import("snappy");
+  return snappy.uncompressSync(block) as Buffer;
 }
 
 /** Streamed, since Java producers leave out the content size. On bad input the decoder yields nothing for ever. */
@@ -63,9 +90,13 @@ function join(blocks: Iterable<Uint8Array>): Buffer {
   let size = 0;
   for (const block of blocks) {
     size += block.length;
-    if (size > MAX_BATCH_BYTES) throw new Error(`it unpacks to over ${MAX_BATCH_BYTES / 2 ** 20} MiB`);
+    checkSize(size);
     parts.push(block);
   }
   const [only] = parts;
   return only && parts.length === 1 ? Buffer.from(only.buffer, only.byteOffset, only.length) : Buffer.concat(parts);
+}
+
+function checkSize(bytes: number): void {
+  if (bytes > MAX_BATCH_BYTES) throw new Error(`it unpacks to over ${MAX_BATCH_BYTES / 2 ** 20} MiB`);
 }

@@ -23,6 +23,8 @@ const OLD_DURATION = /, (\d+[.,]\d+) secs\]/g;
 /** These pauses collect nothing, or only a part, so the heap after them is not what is live. */
 const MARKING = /^(Remark|Cleanup|Initial Mark)|\[GC (remark|cleanup|\(CMS)/;
 const OF_A_GC_LOG = /GC\(\d+\)|\[gc[, \]]|\[(Full )?GC|^CommandLine flags:|\] Using /;
+/** No JVM writes a number so long. */
+const GARBLED = /\d{21}/;
 const LONGEST_ENTRY = 64 * 1024;
 
 /** Reads the log of one JVM: the unified format of JDK 9 and later, or that of JDK 8, with any level of detail. */
@@ -38,6 +40,7 @@ export class GcLines {
   private open = "";
 
   take(line: string): GcEvent | undefined {
+    if (GARBLED.test(line)) return undefined;
     this.isRecognised ||= OF_A_GC_LOG.test(line);
     if (this.open || OLD_PAUSE.test(line)) return this.takeOld(this.open + line);
     const [, id, what = "", duration = ""] = UNIFIED_PAUSE.exec(line) ?? [];
@@ -84,7 +87,7 @@ function stampOf(line: string): Stamp {
   const isEpoch = millis !== undefined && millis > 1e12;
   const seconds = unified ?? old;
   return {
-    epochMs: date ? Date.parse(date.replace(",", ".")) : isEpoch ? millis : undefined,
+    epochMs: date ? Date.parse(date.replace(",", ".")) || undefined : isEpoch ? millis : undefined,
     uptimeMs: seconds ? 1000 * decimal(seconds) : isEpoch ? undefined : millis,
   };
 }
