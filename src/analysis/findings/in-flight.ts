@@ -1,5 +1,6 @@
 import { formatCount } from "../../record/units.js";
 import { type Cause, describeGrowth, ms, sentences } from "./cause.js";
+import { channelWaitMs } from "./channel.js";
 import { producerAdvice, producerValues } from "./settings.js";
 
 /** The most that an idempotent producer may have. */
@@ -26,7 +27,7 @@ export const inFlight: Cause = {
     const batchSize = Math.min(2 ** 19, Math.max(2 ** 18, 2 ** Math.ceil(Math.log2(4 * batchBytes))));
     return {
       // What backs up behind the producer is its doing too.
-      costMs: (phase.growth ? latency.mean : producing.meanMs) - roundTripMs / 2,
+      costMs: (phase.growth ? latency.mean : producing.meanMs + (channelWaitMs(phase) ?? 0)) - roundTripMs / 2,
       summary: "Batches queue in the producer, which has too few requests in flight for this rate",
       evidence: sentences(
         `Lines spent ${ms(producing.meanMs)} in ${producing.name} at ${formatCount(figures.expectedPerSecond)} lines/s` +
