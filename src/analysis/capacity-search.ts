@@ -17,6 +17,7 @@ const MARGIN = 0.99;
 /** To either side of what an overloaded pipeline served, and less than `NARROW` apart. */
 const GUESSES = [0.985, 1.015];
 const SMALL_STEP = 1.03;
+const PLAIN_OVERLOAD = 0.95;
 
 /** Brackets, narrows and confirms. Nothing once there is an answer, or once the lowest rate has failed. */
 export function nextStep(tried: readonly Trial[], { min, start, max }: Range): Step | undefined {
@@ -28,7 +29,7 @@ export function nextStep(tried: readonly Trial[], { min, start, max }: Range): S
   if (!last) return step(start);
   if (last.isLong && last.outcome === "held") return undefined;
   // One hiccup of the machine is no limit.
-  if (last.outcome === "unvouched" && !isSameStep(last, tried.at(-2))) {
+  if ((last.outcome === "unvouched" || isLoneFailure(tried)) && !isSameStep(last, tried.at(-2))) {
     return { linesPerSecond: last.linesPerSecond, isLong: last.isLong };
   }
 
@@ -58,6 +59,13 @@ export function nextStep(tried: readonly Trial[], { min, start, max }: Range): S
     (rate) => rate > floor * 1.005 && rate < ceiling / 1.005,
   );
   return step(guess ?? (floor > 0 ? Math.sqrt(floor * ceiling) : ceiling < min * STRIDE * 2 ? min : ceiling / STRIDE));
+}
+
+/** The first failure caps the whole search, so unless it is a plain overload it has to happen twice. */
+function isLoneFailure(tried: readonly Trial[]): boolean {
+  const { outcome, linesPerSecond, servedPerSecond = linesPerSecond } = tried.at(-1)!;
+  const isFirst = tried.slice(0, -1).every((trial) => trial.outcome !== "failed");
+  return outcome === "failed" && isFirst && servedPerSecond > linesPerSecond * PLAIN_OVERLOAD;
 }
 
 /** To four digits, and to a whole line where that costs little. */

@@ -74,14 +74,16 @@ describe("the search", () => {
     expect(capped).toMatchObject({ linesPerSecond: 12_345, megabytesPerSecond: 3.086, atLeast: true });
     const slowHarness = simulatedSearch(RANGE, (rate) => ({ outcome: rate < 9000 ? "held" : "unvouched" }));
     expect(answerOf(slowHarness, "harness").atLeast).toBe(true);
-    let calls = 0;
-    const hiccup = simulatedSearch(RANGE, (rate) => (++calls === 2 ? { outcome: "unvouched" } : queue(20_000)(rate)));
-    expect(answerOf(hiccup).linesPerSecond).toBeGreaterThan(19_000);
+    for (const outcome of ["unvouched", "failed"]) {
+      let calls = 0;
+      const hiccup = simulatedSearch(RANGE, (rate) => (++calls === 2 ? { outcome } : queue(20_000)(rate)));
+      expect(answerOf(hiccup).linesPerSecond).toBeGreaterThan(19_000);
+    }
   });
 
   test("has no capacity, and not zero, when the lowest rate fails", () => {
     const trials = simulatedSearch(RANGE, () => ({ outcome: "failed" }));
-    expect(trials.map(({ linesPerSecond }) => linesPerSecond)).toEqual([2000, 500, 100]);
+    expect(trials.map(({ linesPerSecond }) => linesPerSecond)).toEqual([2000, 2000, 500, 100]);
     expect(answerOf(trials)).toMatchObject({ linesPerSecond: null, megabytesPerSecond: null, atLeast: false });
   });
 });
