@@ -6,6 +6,9 @@ export class RecordTimes {
 
   /** The producer's stamp, as milliseconds after its batch's first. The broker leaves it alone under LogAppendTime. */
   deltaMs(view: DataView, start: number, end: number): number {
+    // Nearly every record takes this way, which is short enough to be inlined.
+    const byte = start + 1 < end ? view.getUint8(start + 1) : 0;
+    if (byte < 0x80) return (byte >> 1) ^ -(byte & 1);
     this.at = start + 1;
     return this.varint(view, end);
   }
@@ -13,8 +16,12 @@ export class RecordTimes {
   /** The time in the record's one header that holds decimal milliseconds, as Flume writes them; or else 0. */
   headerMs(view: DataView, start: number, end: number): number {
     // A record with no headers ends in their count.
-    if (view.getUint8(end - 1) === 0) return 0;
-    this.deltaMs(view, start, end);
+    return view.getUint8(end - 1) === 0 ? 0 : this.searchHeaders(view, start, end);
+  }
+
+  private searchHeaders(view: DataView, start: number, end: number): number {
+    this.at = start + 1;
+    this.varint(view, end); // the timestamp delta
     this.varint(view, end); // the offset delta
     this.skipBytes(view, end); // the key
     this.skipBytes(view, end); // the value
