@@ -11,7 +11,7 @@ import { FaultEffects } from "./fault-effects.js";
 import { TrendSteps } from "./trend-steps.js";
 import { type Reach, Windows } from "./windows.js";
 
-/** After this the timeline goes by the minute, and grows by about 1 MB a day instead of 35. */
+/** After this the timeline goes by the minute, and grows by a few MB a day instead of a hundred. */
 export const FINE_SECONDS = 3600;
 /** How long after the last fault is due to end its effects are followed. */
 const AFTERMATH_MS = 3_600_000;
