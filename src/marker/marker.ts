@@ -106,30 +106,62 @@ export class MarkerReader {
   /** The creation time's low 48 bits; see `createdUsNear`. */
   time = 0;
 
+  /** The letters that the lines of one write share, as last decoded, and what they give towards the checksum. */
+  private readonly shared = new Int32Array(5);
+  private base = 0;
+  private sequenceHigh = 0;
+  private isSharedWhole = false;
+
   constructor(private readonly markerId: number) {}
 
   /** `at` is where the signature was found, and `end` where the record ends. False means damaged. */
   read(view: DataView, at: number, end: number): boolean {
-    const stream = at + 16 <= end ? decodeWord(view, at + 12) : -1;
-    const head = at + 20 <= end ? decodeWord(view, at + 16) : -1;
-    this.stream = stream;
-    this.tag = head >> 8;
-    if (at + MARKER_BYTES > end) return false;
+    if (at + MARKER_BYTES > end) {
+      this.stream = at + 16 <= end ? decodeWord(view, at + 12) : -1;
+      this.tag = at + 20 <= end ? decodeWord(view, at + 16) >> 8 : -1;
+      this.isSharedWhole = false;
+      return false;
+    }
+    const { shared } = this;
+    const isSame =
+      this.isSharedWhole &&
+      view.getInt32(at + 36, true) === shared[4] &&
+      view.getInt32(at + 12, true) === shared[0] &&
+      view.getInt32(at + 16, true) === shared[1] &&
+      view.getInt32(at + 28, true) === shared[2] &&
+      view.getInt32(at + 32, true) === shared[3];
+    if (!isSame && !this.readShared(view, at)) return false;
     const sequence0 = decodeWord(view, at + 20);
     const sequence1 = decodeWord(view, at + 24);
+    const checksum0 = decodeWord(view, at + 40);
+    const checksum1 = decodeWord(view, at + 44);
+    if ((sequence0 | sequence1 | checksum0 | checksum1) < 0) return false;
+    const sequenceLow = (sequence0 << 16) | sequence1;
+    if (mix(this.base, sequenceLow) !== ((checksum0 << 16) | checksum1)) return false;
+    this.sequence = this.sequenceHigh * TWO_32 + (sequenceLow >>> 0);
+    return true;
+  }
+
+  private readShared(view: DataView, at: number): boolean {
+    const { shared } = this;
+    shared[0] = view.getInt32(at + 12, true);
+    shared[1] = view.getInt32(at + 16, true);
+    shared[2] = view.getInt32(at + 28, true);
+    shared[3] = view.getInt32(at + 32, true);
+    shared[4] = view.getInt32(at + 36, true);
+    const stream = decodeWord(view, at + 12);
+    const head = decodeWord(view, at + 16);
     const time0 = decodeWord(view, at + 28);
     const time1 = decodeWord(view, at + 32);
     const time2 = decodeWord(view, at + 36);
-    const checksum0 = decodeWord(view, at + 40);
-    const checksum1 = decodeWord(view, at + 44);
-    if ((stream | head | sequence0 | sequence1 | time0 | time1 | time2 | checksum0 | checksum1) < 0) return false;
-    const sequenceLow = (sequence0 << 16) | sequence1;
     const timeLow = (time1 << 16) | time2;
-    const base = checksumBase(this.markerId, stream, head, time0, timeLow);
-    if (mix(base, sequenceLow) !== ((checksum0 << 16) | checksum1)) return false;
-    this.sequence = (head & 255) * TWO_32 + (sequenceLow >>> 0);
+    this.stream = stream;
+    this.tag = head >> 8;
+    this.sequenceHigh = head & 255;
     this.time = time0 * TWO_32 + (timeLow >>> 0);
-    return true;
+    this.base = checksumBase(this.markerId, stream, head, time0, timeLow);
+    this.isSharedWhole = (stream | head | time0 | time1 | time2) >= 0;
+    return this.isSharedWhole;
   }
 }
 
