@@ -155,6 +155,8 @@ export class Cluster implements Disposable {
     fields: Apis[Api]["request"],
     timeoutMs?: number,
   ): Promise<Apis[Api]["response"]> {
+    // A broker closes a connection that has been idle for ten minutes, as it may be between two repeats.
+    if (this.link?.hasEnded) this.link = undefined;
     if (!this.link) {
       const link = await this.connectToAny();
       if (this.link) link[Symbol.dispose]();

@@ -68,6 +68,10 @@ export class Link implements Disposable {
     }, EXCHANGE_TIMEOUT_MS).unref();
   }
 
+  get hasEnded(): boolean {
+    return this.failure !== undefined;
+  }
+
   async open(): Promise<this> {
     this.connect();
     await this.call("apiVersions", {});

@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Kafka, logLevel, Partitioners } from "kafkajs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { takeAnchor } from "#dist/clock/clock.js";
 import { Cluster } from "#dist/kafka/cluster.js";
 import { startReader } from "#dist/reader/reader.js";
+import { relayTo } from "../support/fleet.js";
 import { sharedAccess, sharedKafka } from "../support/kafka.js";
 import { MARKER_ID, marker } from "../support/lines.js";
 
@@ -107,4 +109,14 @@ test("asking after a topic does not create it, and a dead first broker is passed
   using cluster = new Cluster({ brokers: [dead, ...sharedAccess().brokers] });
   await expect(cluster.describe("absent")).rejects.toThrow("UNKNOWN_TOPIC");
   await expect(cluster.describe("absent")).rejects.toThrow("UNKNOWN_TOPIC");
+});
+
+test("a connection that the broker closed while it was idle does not fail the next request", async () => {
+  const relay = await relayTo(sharedAccess().brokers[0].port);
+  using cluster = new Cluster({ brokers: [{ host: "127.0.0.1", port: relay.port }] });
+  await cluster.brokers();
+  relay.cut();
+  relay.isCut = false;
+  await sleep(200);
+  expect(await cluster.brokers()).toHaveLength(1);
 });

@@ -107,8 +107,13 @@ test("a group and an endpoint are judged, and probes that hang or lack their age
   await consumer.subscribe({ topics: [kafka.topic] });
   await consumer.run({ autoCommit: false, eachMessage: async () => {} });
   // On a new broker it joins only at a later try, once there is a coordinator.
-  await vi.waitFor(() => consumer.commitOffsets([{ topic: kafka.topic, partition: 0, offset: "0" }]), 60_000);
-  await consumer.disconnect();
+  const admin = client.admin();
+  await vi.waitFor(async () => {
+    await consumer.commitOffsets([{ topic: kafka.topic, partition: 0, offset: "0" }]);
+    const [{ partitions }] = await admin.fetchOffsets({ groupId: group, topics: [kafka.topic] });
+    expect(partitions[0].offset).toBe("0");
+  }, 60_000);
+  await Promise.all([consumer.disconnect(), admin.disconnect()]);
   const server = createServer((request, response) => request.url === "/metrics" && response.end("queue_size 42\n"));
   onTestFinished(() => void server.close().closeAllConnections());
   await once(server.listen(0, "127.0.0.1"), "listening");
