@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import { setPriority } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
@@ -77,24 +78,31 @@ export default async function fleet(): Promise<Row[]> {
 async function watch(dir: string, brokers: string, count: number, rate: number, skew = {}): Promise<Watched> {
   const [file, usageFile] = [join(dir, "fleet.yaml"), join(dir, "usage.json")];
   const phases = [
-    { name: "warm-up", rate, duration: "15s", warmup: true },
-    { name: "steady", rate, duration: "30s" },
+    { name: "warm-up", rate, duration: "8s", warmup: true },
+    { name: "steady", rate, duration: "22s" },
   ];
   const scenario = { load: { into: "stdout", phases }, pipeline: { external: true }, kafka: { brokers, topic: TOPIC } };
   writeFileSync(file, JSON.stringify(scenario));
   const port = String(await getPort());
   const env = { ...process.env, TAILMARK_TOKEN: "a-token-for-this-benchmark" };
   const start = (args: string[], more: object): ChildProcess =>
-    spawn(process.execPath, args, { env: { ...env, ...more }, stdio: ["ignore", "pipe", "ignore"] });
+    spawn(process.execPath, args, { env: { ...env, ...more }, stdio: ["ignore", "pipe", "pipe"] });
   const flags = ["--listen", port, "--generators", String(count), "--json", "--results", dir];
   const measure = start([...WITH_USAGE, CLI, "measure", file, ...flags], { BENCH_USAGE: usageFile });
-  const shipper = spawn("kcat", ["-P", "-b", brokers, "-t", TOPIC], { stdio: ["pipe", "ignore", "inherit"] });
+  const shipper = spawn("kcat", ["-P", "-E", "-q", "-b", brokers, "-t", TOPIC], {
+    stdio: ["pipe", "ignore", "ignore"],
+  });
   // kcat holds lines back until it has read a KiB.
   const padding = setInterval(() => shipper.stdin.write(`${"-".repeat(1024)}\n`), 200);
   const now = clockFrom(takeAnchor());
+  const said = [text(measure.stderr!)];
   const lines = Array.from({ length: count }, () => {
     const seen: Watched["lines"][number] = [];
-    createInterface(start([CLI, "generate", file, "--join", port], skew).stdout!).on("line", (line) => {
+    const generator = start([CLI, "generate", file, "--join", port], skew);
+    // They stand for other machines, so they must not keep measure from the cores.
+    setPriority(generator.pid!, 19);
+    said.push(text(generator.stderr!));
+    createInterface(generator.stdout!).on("line", (line) => {
       const seenUs = now();
       const [, time] = MARKER.exec(line) ?? [];
       if (time) seen.push({ seenUs, stampUs: createdUsNear(numberOf(time), seenUs) });
@@ -105,6 +113,7 @@ async function watch(dir: string, brokers: string, count: number, rate: number, 
   const [stdout] = await Promise.all([text(measure.stdout!), once(measure, "close")]);
   clearInterval(padding);
   shipper.kill();
+  if (lines.some(({ length }) => length === 0)) throw new Error([...new Set(await Promise.all(said))].join(""));
   const record: RunRecord = JSON.parse(stdout);
   return { record, lines, cores: coresIn("steady", record, JSON.parse(readFileSync(usageFile, "utf8"))) };
 }

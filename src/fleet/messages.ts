@@ -183,10 +183,12 @@ const hello = z.object({
 export type Hello = z.output<typeof hello>;
 
 /** `ask` asks for the time, and comes back with it. */
-export const fromGenerator = z.discriminatedUnion("kind", [
-  hello,
-  z.object({ kind: z.literal("post"), post: post(upward), ask: count.optional() }),
-]);
+export const fromGenerator = z.compile(
+  z.discriminatedUnion("kind", [
+    hello,
+    z.object({ kind: z.literal("post"), post: post(upward), ask: count.optional() }),
+  ]),
+);
 export type FromGenerator = z.output<typeof fromGenerator>;
 
 export const fromMeasure = z.discriminatedUnion("kind", [

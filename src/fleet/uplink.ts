@@ -28,7 +28,7 @@ const FIRST_PERIOD_MS = 20;
 const PERIOD_MS = 1000;
 /** A larger fleet reports less often, up to this, so that it costs `measure` no more. */
 const LONGEST_PERIOD_MS = 3000;
-const REPORTS_A_SECOND = 40;
+const REPORTS_A_SECOND = 30;
 const EXCHANGES_NEEDED = 8;
 
 export interface UplinkListener {
