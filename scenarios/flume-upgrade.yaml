@@ -1,10 +1,11 @@
 name: flume-upgrade
-description: A low-latency Flume agent, busy enough to collect garbage, for a sweep of two versions, JDKs or collectors.
+description: A low-latency Flume agent, for a sweep of two versions, JDKs or collectors.
 load:
   files: 2
   phases:
-    - { name: warm-up, rate: 30000, duration: 6s, warmup: true }
-    - { name: steady, rate: 30000, duration: 4s }
+    # On two cores, the JVM takes about this long to compile its hot paths.
+    - { name: warm-up, rate: 10000, duration: 20s, warmup: true }
+    - { name: steady, rate: 2000, duration: 3s }
 pipeline:
   use: flume
 thresholds:

@@ -2,7 +2,8 @@ name: sweep-flume-parts
 description: For sweep. The low-latency config with each other channel and source, and from Kafka to Kafka.
 load:
   phases:
-    - { name: warm-up, rate: 10000, duration: 6s, warmup: true }
+    # On two cores, the JVM takes about this long to compile its hot paths.
+    - { name: warm-up, rate: 10000, duration: 20s, warmup: true }
     - { name: steady, rate: 2000, duration: 4s }
 pipeline:
   use: flume

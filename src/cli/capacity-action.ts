@@ -24,7 +24,7 @@ export async function capacity(scenario: string, flags: CapacityFlags): Promise<
   if (search.leftOut.length > 0) live.note(`Trials at one rate leave out ${search.leftOut.join(", ")}.`);
   live.note(`It usually takes about ${formatDuration(usualSearchMs(search))}.`);
   const find = async (): ReturnType<typeof findCapacity> => {
-    await using rig = new KeptRig([search.plan]);
+    await using rig = new KeptRig([search.plan], usualSearchMs(search));
     return await findCapacity(search, rig, runOptionsOf(flags, live));
   };
   const { folder, record } = await find().finally(() => live.clear());

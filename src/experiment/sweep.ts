@@ -57,7 +57,10 @@ export class SweepRunner {
   /** An interruption leaves it unfinished. */
   async run(): Promise<FinishedSweep> {
     const { design, log, options } = this;
-    await using rig = new KeptRig(design.variants.map(({ plan }) => plan));
+    await using rig = new KeptRig(
+      design.variants.map(({ plan }) => plan),
+      design.repeats * design.roundMs,
+    );
     try {
       for (let round = 0; !log.ended; round++) {
         for (const variant of orderOf(design.variants, design.seed, round)) {
