@@ -1,7 +1,8 @@
 name: flume-defaults
 description: An untuned Flume agent. It fails its threshold, because its source sleeps for 5 s between polls.
 load:
-  files: 2
+  # With more, one file's last lines can hold the default channel of 100 until the next file's put is refused.
+  files: 1
   lineBytes: 256
   phases:
     # Taildir's sleeps grow by a second at a time, and take this long to reach their full length.

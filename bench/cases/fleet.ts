@@ -10,6 +10,7 @@ import { clockFrom, takeAnchor } from "#dist/clock/clock.js";
 import { formatAddress } from "#dist/kafka/access.js";
 import { Cluster } from "#dist/kafka/cluster.js";
 import { createdUsNear } from "#dist/marker/marker.js";
+import { clockUncertaintyMs } from "#dist/record/hosts.js";
 import type { RunRecord } from "#dist/record/run-record.js";
 import { formatMs, formatPercent } from "#dist/record/units.js";
 import { startBroker } from "#dist/stack/broker.js";
@@ -64,12 +65,12 @@ export default async function fleet(): Promise<Row[]> {
     },
     {
       what: "100 generators' first lines",
-      measured: `within ${formatMs(spreadMs)} ms; ${hundred.record.total.delivered} of ${hundred.record.total.written} delivered`,
+      measured: `within ${formatMs(spreadMs)} ms; clocks within ${formatMs(clockUncertaintyMs(hundred.record.repeats))} ms; ${hundred.record.total.delivered} of ${hundred.record.total.written} delivered`,
       target: { text: "50 ms", isMet: spreadMs < 50 },
     },
     {
       what: "their control traffic",
-      measured: `${formatPercent(control)} of a core: measure took ${formatPercent(hundred.cores)}, and ${formatPercent(skewed.cores)} for the same lines from one`,
+      measured: `${formatPercent(control)} of a core: measure took ${formatPercent(hundred.cores)}, and ${formatPercent(skewed.cores)} with one`,
       target: { text: "under 2%", isMet: control < 0.02 },
     },
   ];
@@ -79,7 +80,9 @@ async function watch(dir: string, brokers: string, count: number, rate: number, 
   const [file, usageFile] = [join(dir, "fleet.yaml"), join(dir, "usage.json")];
   const phases = [
     { name: "warm-up", rate, duration: "8s", warmup: true },
-    { name: "steady", rate, duration: "22s" },
+    { name: "steady", rate, duration: "12s" },
+    // With no lines to read, all that more generators add is their control traffic.
+    { name: "silent", rate: 0, duration: "20s" },
   ];
   const scenario = { load: { into: "stdout", phases }, pipeline: { external: true }, kafka: { brokers, topic: TOPIC } };
   writeFileSync(file, JSON.stringify(scenario));
@@ -112,10 +115,10 @@ async function watch(dir: string, brokers: string, count: number, rate: number, 
   });
   const [stdout] = await Promise.all([text(measure.stdout!), once(measure, "close")]);
   clearInterval(padding);
-  shipper.kill();
+  shipper.kill("SIGKILL");
   if (lines.some(({ length }) => length === 0)) throw new Error([...new Set(await Promise.all(said))].join(""));
   const record: RunRecord = JSON.parse(stdout);
-  return { record, lines, cores: coresIn("steady", record, JSON.parse(readFileSync(usageFile, "utf8"))) };
+  return { record, lines, cores: coresIn("silent", record, JSON.parse(readFileSync(usageFile, "utf8"))) };
 }
 
 function numberOf(letters: string): number {
