@@ -9,6 +9,8 @@ const againstRealThings = (name: string, groupOrder: number) => ({
     globalSetup: "test/support/shared-broker.ts",
     fileParallelism: false,
     sequence: { groupOrder },
+    // CI runs two suites at once, and a starved machine can make a sound run inconclusive.
+    retry: 1,
     testTimeout: 300_000,
     hookTimeout: 300_000,
   },

@@ -77,7 +77,9 @@ test.each([
 ])("%s is named, with a remedy, and nothing is stored", async (_, pipeline, message) => {
   const space = workspace();
   const load = steady(1, "1s", { files: 2 });
-  const { code, stderr } = await space.run({ load, pipeline, kafka: await sharedKafka(), ready: { limit: "2500ms" } });
+  // Only a shipper that has had time to start can deliver one file and not the other.
+  const limit = pipeline.command?.[0] === process.execPath ? "10s" : "2500ms";
+  const { code, stderr } = await space.run({ load, pipeline, kafka: await sharedKafka(), ready: { limit } });
   expect([code, stderr]).toEqual([4, expect.stringMatching(message)]);
   expect(stderr).not.toMatch(/^\s+at /m);
   expect([space.filesIn("results"), readdirSync(space.scratch)]).toEqual([{}, []]);

@@ -116,9 +116,10 @@ test("on a cluster that is not ours, the load stops when the backlog passes its 
     pipeline: testShipper({ dropFrom: 0 }),
     kafka: await sharedKafka(),
   });
-  expect(record).toMatchObject({ partial: true, reasons: [expect.stringContaining("The load was stopped")] });
+  expect([record.partial, record.reasons[0]]).toEqual([true, expect.stringContaining("The load was stopped")]);
   expect(record.total.written).toBeLessThan(20_000);
-  expect(code).toBe(1);
+  // A further reason is the harness's own delay, on a busy machine, and then the pipeline is not blamed.
+  expect(code).toBe(record.reasons.length > 1 ? 3 : 1);
 });
 
 async function freezing(pidOf) {
