@@ -1,5 +1,5 @@
 import { clockUncertaintyMs } from "../record/hosts.js";
-import { METRICS, type Metric, metricNamed } from "../record/metric.js";
+import { isLatency, METRICS, type Metric, metricNamed } from "../record/metric.js";
 import type { RunRecord } from "../record/run-record.js";
 import type { Machine } from "../record/setup.js";
 import { formatMetric, formatMs, formatPercent, formatShare, plural, withUnit } from "../record/units.js";
@@ -160,7 +160,7 @@ function judgeCandidate(wholeBase: Side, wholeCandidate: Side, { cells, alpha, r
       history: history.map((group) => valuesOf(group, cell).filter((value) => value !== null)),
     };
     const figure = compareFigure(cell, samples, alpha, rules);
-    if (clocksMs > 0 && cell.metric.unit === "ms" && !cell.metric.isProbe && figure.verdict !== "inconclusive") {
+    if (clocksMs > 0 && isLatency(cell.metric) && figure.verdict !== "inconclusive") {
       // The verdict must survive the clocks' worst: a regression their helping it, and any other their hiding one.
       const shiftMs = isRegression(figure) ? -clocksMs : clocksMs;
       const shifted = samples.candidate.map((value) => (value === null ? null : value + shiftMs));

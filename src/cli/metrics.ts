@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { Failure, messageOf } from "../failure/failure.js";
+import { formatAddress } from "../kafka/access.js";
 import type { Distribution } from "../record/distribution.js";
 import type { LiveFigures, Progress } from "../report/progress.js";
 import { addressOf } from "./address.js";
@@ -28,7 +29,7 @@ export async function serveMetrics(address: string, scenario: string): Promise<M
   });
   const bound = server.address() as AddressInfo;
   return {
-    url: `http://${bound.family === "IPv6" ? `[${bound.address}]` : bound.address}:${bound.port}/metrics`,
+    url: `http://${formatAddress({ host: bound.address, port: bound.port })}/metrics`,
     show(latest) {
       progress = latest;
     },

@@ -25,10 +25,6 @@ export class Channel<In, Out> {
     this.outbox.push({ item, size });
   }
 
-  get isConfirmed(): boolean {
-    return this.outbox.length === 0;
-  }
-
   /** Whatever went out on the last connection may not have come. */
   reconnected(): void {
     this.sent = 0;

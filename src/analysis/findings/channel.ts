@@ -1,7 +1,8 @@
 import { formatCount, formatPercent, plural } from "../../record/units.js";
 import { channelNeed } from "../channel-need.js";
+import { sum } from "../statistics.js";
 import { type Cause, describeGrowth, ms, sentences } from "./cause.js";
-import { type PhaseEvidence, sum } from "./evidence.js";
+import type { PhaseEvidence } from "./evidence.js";
 import { assignments, type FlumePart, numberIn, partsOf } from "./settings.js";
 
 const FULL_PERCENT = 80;

@@ -2,6 +2,7 @@ import { type ProbeEntry, type SeriesKind, splitSeries } from "../../record/prob
 import type { LoadFigures, RunRecord } from "../../record/run-record.js";
 import type { PhaseStages, StageName } from "../../record/stages.js";
 import type { TimelineEntry } from "../../record/timeline.js";
+import { sum } from "../statistics.js";
 import type { Settings } from "./settings.js";
 
 /** The lines created in one second of a repeat, or after an hour in one minute. Times are from the schedule's start. */
@@ -181,10 +182,6 @@ function seriesIn(courses: Course[], wanted: SeriesKind): Map<string, number[]> 
     }
   }
   return series;
-}
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 export function median(values: number[]): number {

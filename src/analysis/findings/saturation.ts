@@ -1,8 +1,9 @@
 import type { StackSample } from "../../record/probe.js";
 import { formatCount, formatPercent } from "../../record/units.js";
+import { sum } from "../statistics.js";
 import { type Cause, describeGrowth, sentences } from "./cause.js";
 import { channelWaitMs, fillOf } from "./channel.js";
-import { type PhaseEvidence, sum } from "./evidence.js";
+import type { PhaseEvidence } from "./evidence.js";
 import { assignments, numberIn, partsOf } from "./settings.js";
 
 const CHAIN = "org.apache.flume.interceptor.InterceptorChain.";

@@ -1,8 +1,9 @@
 import { lateStreams } from "../../record/load-shape.js";
 import type { StreamFigures } from "../../record/run-record.js";
 import { plural } from "../../record/units.js";
+import { sum } from "../statistics.js";
 import { type Cause, ms, type Suspicion, sentences } from "./cause.js";
-import { type Evidence, sum } from "./evidence.js";
+import type { Evidence } from "./evidence.js";
 import { assignments, numberIn, partsOf } from "./settings.js";
 
 const LEAST_MS = 250;
