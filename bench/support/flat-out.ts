@@ -23,6 +23,7 @@ export function writeFlatOut(
   const startUs = clock();
   generator.start(startUs);
   for (let nowUs = startUs; Number.isFinite(generator.step(nowUs)); nowUs += stepUs);
+  sink.tend(clock());
 }
 
 export function cpuSecondsOf(work: () => void): number {

@@ -3,21 +3,18 @@ import { Failure, messageOf } from "../failure/failure.js";
 import { ATTRIBUTES, BATCH } from "./batch-layout.js";
 import { decompress } from "./codecs.js";
 import { type FetchedPartition, readInt64 } from "./fetch.js";
+import { RECORDS } from "./records.js";
 
 export interface RecordVisitor {
   /** Comes before each batch's records. `appendedMs` is 0 unless the topic has LogAppendTime. */
   batch?(firstStampMs: number, appendedMs: number): void;
-  /** One committed record, undecoded: its key, value and headers lie between `start` and `end`. */
-  record(view: DataView, start: number, end: number): void;
+  /** One committed record, undecoded: its key, value and headers lie between `start` and `end` of `RECORDS`. */
+  record(start: number, end: number): void;
 }
 
-export function viewOf(buffer: Buffer): DataView {
-  return new DataView(buffer.buffer, buffer.byteOffset, buffer.length);
-}
-
-/** Shows `visitor` every committed record from `offset` on, in place, and returns the offset to fetch next. */
+/** Shows `visitor` every committed record from `offset` on, and returns the offset to fetch next. */
 export function readBatches(frame: Buffer, fetched: FetchedPartition, offset: number, visitor: RecordVisitor): number {
-  const view = viewOf(frame);
+  const view = new DataView(frame.buffer, frame.byteOffset, frame.length);
   const aborted = fetched.aborted.length > 0 ? new AbortedTransactions(fetched) : undefined;
   for (let at = fetched.start; at + BATCH.magic < fetched.end; ) {
     const baseOffset = readInt64(frame, at + BATCH.baseOffset);
@@ -42,12 +39,7 @@ export function readBatches(frame: Buffer, fetched: FetchedPartition, offset: nu
         const skip = Math.max(0, offset - baseOffset);
         const appendedMs = attributes & ATTRIBUTES.logAppendTime ? readInt64(frame, at + BATCH.maxTimestamp) : 0;
         visitor.batch?.(readInt64(frame, at + BATCH.baseTimestamp), appendedMs);
-        if (codec === 0) {
-          readRecords(view, at + BATCH.records, end, count, skip, visitor);
-        } else {
-          const plain = decompress(codec, frame.subarray(at + BATCH.records, end));
-          readRecords(viewOf(plain), 0, plain.length, count, skip, visitor);
-        }
+        readRecords(decompress(codec, frame.subarray(at + BATCH.records, end)), count, skip, visitor);
       }
       offset = Math.max(offset, nextOffset);
     } catch (error) {
@@ -63,35 +55,29 @@ export function readBatches(frame: Buffer, fetched: FetchedPartition, offset: nu
 }
 
 /** `skip` leaves out the records below that offset delta: a response may begin before the offset asked for. */
-function readRecords(
-  view: DataView,
-  at: number,
-  end: number,
-  count: number,
-  skip: number,
-  visitor: RecordVisitor,
-): void {
+function readRecords(end: number, count: number, skip: number, visitor: RecordVisitor): void {
+  let at = 0;
   for (; count > 0 && at < end; count--) {
-    let byte = view.getUint8(at++);
+    let byte = RECORDS.getUint8(at++);
     let zigzag = byte & 0x7f;
     for (let shift = 7; byte > 0x7f && shift < 35; shift += 7) {
-      byte = view.getUint8(at++);
+      byte = RECORDS.getUint8(at++);
       zigzag |= (byte & 0x7f) << shift;
     }
     const recordEnd = at + (zigzag >>> 1);
     if (zigzag & 1 || recordEnd > end) throw new Error("a record's length runs past the batch's end");
-    if (skip === 0 || offsetDeltaOf(view, at) >= skip) visitor.record(view, at, recordEnd);
+    if (skip === 0 || offsetDeltaOf(at) >= skip) visitor.record(at, recordEnd);
     at = recordEnd;
   }
   if (count !== 0 || at !== end) throw new Error("it does not hold the number of records that it says");
 }
 
-function offsetDeltaOf(view: DataView, recordStart: number): number {
+function offsetDeltaOf(recordStart: number): number {
   let at = recordStart + 1;
-  while (view.getUint8(at++) > 0x7f); // the timestamp delta
+  while (RECORDS.getUint8(at++) > 0x7f); // the timestamp delta
   let zigzag = 0;
   for (let shift = 0; ; shift += 7) {
-    const byte = view.getUint8(at++);
+    const byte = RECORDS.getUint8(at++);
     zigzag |= (byte & 0x7f) << shift;
     if (byte <= 0x7f) return zigzag >>> 1;
   }

@@ -1,11 +1,9 @@
 import { createRequire } from "node:module";
 import { gunzipSync } from "node:zlib";
 import { ZSTDDecoder } from "zstddec/stream";
+import { checkSize, holdRecords, MAX_BATCH_BYTES } from "./records.js";
 
 const require = createRequire(import.meta.url);
-
-/** Producers batch about a megabyte. Past this, a batch is a decompression bomb or corrupt. */
-const MAX_BATCH_BYTES = 256 * 1024 * 1024;
 
 /** How the Java producer starts a snappy batch. Other producers send one bare block. */
 const JAVA_SNAPPY_MAGIC = Buffer.from("82534e4150505900", "hex");
@@ -21,22 +19,29 @@ let snappy: typeof import("snappy") | undefined;
 let lz4: typeof import("lz4-napi") | undefined;
 
 /** In the order of the codec's number in a batch's attributes. */
-const DECOMPRESSORS: ((compressed: Buffer) => Buffer)[] = [
-  (plain) => plain,
-  (compressed) => gunzipSync(compressed, { maxOutputLength: MAX_BATCH_BYTES, chunkSize: 64 * 1024 }),
-  (compressed) => join(snappyBlocks(compressed)),
+const DECOMPRESSORS: ((compressed: Buffer) => Iterable<Uint8Array>)[] = [
+  (plain) => [plain],
+  (compressed) => [gunzipSync(compressed, { maxOutputLength: MAX_BATCH_BYTES, chunkSize: 64 * 1024 })],
+  function* (compressed) {
+    snappy ??= require("snappy") as typeof import("snappy");
+    for (const block of snappyBlocks(compressed)) {
+      checkSize(sizeInSnappy(block));
+      yield snappy.uncompressSync(block) as Buffer;
+    }
+  },
   (compressed) => {
     lz4 ??= require("lz4-napi") as typeof import("lz4-napi");
     checkSize(mostInLz4(compressed));
-    return lz4.decompressFrameSync(compressed);
+    return [lz4.decompressFrameSync(compressed)];
   },
-  (compressed) => join(zstdBlocks(compressed)),
+  zstdBlocks,
 ];
 
-export function decompress(codec: number, compressed: Buffer): Buffer {
+/** Unpacks into `RECORDS`, and returns the size. */
+export function decompress(codec: number, compressed: Buffer): number {
   const decompressor = DECOMPRESSORS[codec];
   if (!decompressor) throw new Error(`compression type ${codec} is unknown`);
-  return decompressor(compressed);
+  return holdRecords(decompressor(compressed));
 }
 
 /** The library takes no limit, so the size is bounded beforehand, from the frame's header and the length of each block. */
@@ -51,28 +56,26 @@ function mostInLz4(frame: Buffer): number {
   return most;
 }
 
-function* snappyBlocks(compressed: Buffer): Iterable<Uint8Array> {
+function* snappyBlocks(compressed: Buffer): Iterable<Buffer> {
   if (!compressed.subarray(0, JAVA_SNAPPY_MAGIC.length).equals(JAVA_SNAPPY_MAGIC)) {
-    yield snappyBlock(compressed);
+    yield compressed;
     return;
   }
   for (let at = JAVA_SNAPPY_HEADER_BYTES; at < compressed.length; ) {
     const end = at + 4 + compressed.readUInt32BE(at);
-    yield snappyBlock(compressed.subarray(at + 4, end));
+    yield compressed.subarray(at + 4, end);
     at = end;
   }
 }
 
-/** It begins with its size, as a varint, which the library would allocate on trust. */
-function snappyBlock(block: Buffer): Buffer {
+/** A block begins with its size, as a varint, which the library would allocate on trust. */
+function sizeInSnappy(block: Buffer): number {
   let size = 0;
   for (let at = 0, byte = 0x80; byte > 0x7f && at < 5; at++) {
     byte = block.readUInt8(at);
     size += (byte & 0x7f) * 128 ** at;
   }
-  checkSize(size);
-  snappy ??= require("snappy") as typeof import("snappy");
-  return snappy.uncompressSync(block) as Buffer;
+  return size;
 }
 
 /** Streamed, since Java producers leave out the content size. On bad input the decoder yields nothing for ever. */
@@ -83,20 +86,4 @@ function* zstdBlocks(compressed: Buffer): Iterable<Uint8Array> {
     if (empty > 8) throw new Error("its zstd data is not valid");
     yield block;
   }
-}
-
-function join(blocks: Iterable<Uint8Array>): Buffer {
-  const parts: Uint8Array[] = [];
-  let size = 0;
-  for (const block of blocks) {
-    size += block.length;
-    checkSize(size);
-    parts.push(block);
-  }
-  const [only] = parts;
-  return only && parts.length === 1 ? Buffer.from(only.buffer, only.byteOffset, only.length) : Buffer.concat(parts);
-}
-
-function checkSize(bytes: number): void {
-  if (bytes > MAX_BATCH_BYTES) throw new Error(`it unpacks to over ${MAX_BATCH_BYTES / 2 ** 20} MiB`);
 }

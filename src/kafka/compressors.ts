@@ -14,7 +14,8 @@ const LOADERS: Record<Codec, () => Promise<Compressor>> = {
   snappy: async () => (await import("snappy")).compressSync,
   lz4: async () => (await import("lz4-napi")).compressFrameSync,
   async zstd() {
-    const zstd = await (await import("@hpcc-js/wasm-zstd")).Zstd.load();
+    const zstd = await import("@bokuweb/zstd-wasm");
+    await zstd.init();
     return (plain) => zstd.compress(plain, 3);
   },
 };

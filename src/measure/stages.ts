@@ -60,7 +60,7 @@ export function stagesOf(books: Books, phases: readonly Phase[], witnesses: Witn
   const phaseStages = ({ name }: Phase, index: number): PhaseStages => {
     const { stages, batches, silences } = books.passages[index]!;
     const { first, last } = batches.until[end];
-    const gaps = silences.distribution();
+    const { gaps } = silences;
     const isWhole = stages.lines > 0 && used.every((instant) => stages.margins[instant].absent === 0);
     return {
       name,

@@ -1,17 +1,20 @@
 import type { RecordVisitor } from "../kafka/batches.js";
 import { RecordTimes } from "../kafka/record-times.js";
+import { RECORDS } from "../kafka/records.js";
 import { createdUsNear, MARKER_BYTES, MarkerReader, SIGNATURE_BYTES, signatureOf } from "../marker/marker.js";
 import { allocateSightings, copySightings, type Sightings } from "../measure/sightings.js";
 import { RecordMarkers } from "./record-markers.js";
 
 const ROWS = 8192;
 
-/** Wherever the signature lies, one in every nine four-byte words of a record lies wholly inside it. */
-const STRIDE = SIGNATURE_BYTES - 3;
+/** Wherever the signature lies, one in every eleven pairs of a record's bytes lies wholly inside it. */
+const STRIDE = SIGNATURE_BYTES - 1;
 
-function slotOf(word: number): number {
-  return Math.imul(word, 0x9e3779b1) >>> 20;
-}
+/**
+ * For each pair of bytes, a bit for each distance from a signature's start at which it lies. A constant, as `RECORDS`
+ * is and for the same reason. Scanners can share it, since a bit too many only costs a look.
+ */
+const DISTANCES = new Uint16Array(0x10000);
 
 /** Finds one repeat's markers anywhere in a record's bytes, whatever envelope they are in. */
 export class Scanner implements RecordVisitor {
@@ -25,8 +28,6 @@ export class Scanner implements RecordVisitor {
   private readonly signature0: number;
   private readonly signature1: number;
   private readonly signature2: number;
-  /** For a word's slot, a bit for each distance from the signature's start at which that word could lie. */
-  private readonly distances = new Uint16Array(4096);
   private readonly times = new RecordTimes();
   private partition = 0;
   private broker = 0;
@@ -53,7 +54,7 @@ export class Scanner implements RecordVisitor {
     this.signature1 = signature.readInt32LE(4);
     this.signature2 = signature.readInt32LE(8);
     for (let distance = 0; distance < STRIDE; distance++) {
-      this.distances[slotOf(signature.readInt32LE(distance))]! |= 1 << distance;
+      DISTANCES[signature.readUInt16LE(distance)]! |= 1 << distance;
     }
   }
 
@@ -73,20 +74,20 @@ export class Scanner implements RecordVisitor {
     this.nextStream = -1;
   }
 
-  record(view: DataView, start: number, end: number): void {
+  record(start: number, end: number): void {
     const { marker, inRecord } = this;
-    let at = this.find(view, start, end);
+    let at = this.find(start, end);
     if (at < 0) {
       this.foreignRecords++;
       this.foreignBytes += end - start;
       return;
     }
-    this.readTimes(view, start, end);
+    this.readTimes(start, end);
     // Most records hold one marker, and need no note of which they have shown.
     let isAlone = true;
     while (at >= 0) {
-      const isWhole = marker.read(view, at, end);
-      at = this.find(view, at + (isWhole ? MARKER_BYTES : SIGNATURE_BYTES), end);
+      const isWhole = marker.read(RECORDS, at, end);
+      at = this.find(at + (isWhole ? MARKER_BYTES : SIGNATURE_BYTES), end);
       if (isAlone && at >= 0) {
         isAlone = false;
         inRecord.clear();
@@ -103,9 +104,9 @@ export class Scanner implements RecordVisitor {
     this.nextStream = -1;
   }
 
-  private readTimes(view: DataView, start: number, end: number): void {
-    const deltaMs = this.times.deltaMs(view, start, end);
-    const readMs = this.times.headerMs(view, start, end);
+  private readTimes(start: number, end: number): void {
+    const deltaMs = this.times.deltaMs(start, end);
+    const readMs = this.times.headerMs(start, end);
     if (deltaMs === this.deltaMs && readMs === this.readMs) return;
     this.deltaMs = deltaMs;
     this.readMs = readMs;
@@ -113,26 +114,25 @@ export class Scanner implements RecordVisitor {
   }
 
   /** Where the next signature starts, or -1. */
-  private find(view: DataView, from: number, end: number): number {
-    const { distances } = this;
-    for (let probe = from + STRIDE - 1; probe <= end - 4; probe = (probe + STRIDE) | 0) {
-      const candidates = distances[slotOf(view.getInt32(probe, true))]!;
+  private find(from: number, end: number): number {
+    for (let probe = from + STRIDE - 1; probe <= end - 2; probe = (probe + STRIDE) | 0) {
+      const candidates = DISTANCES[RECORDS.getUint16(probe, true)]!;
       if (candidates === 0) continue;
-      const at = this.confirm(view, probe, candidates, end);
+      const at = this.confirm(probe, candidates, end);
       if (at >= 0) return at;
     }
     return -1;
   }
 
-  private confirm(view: DataView, probe: number, candidates: number, end: number): number {
+  private confirm(probe: number, candidates: number, end: number): number {
     while (candidates !== 0) {
       const distance = 31 - Math.clz32(candidates);
       const at = probe - distance;
       if (
         at + SIGNATURE_BYTES <= end &&
-        view.getInt32(at, true) === this.signature0 &&
-        view.getInt32(at + 4, true) === this.signature1 &&
-        view.getInt32(at + 8, true) === this.signature2
+        RECORDS.getInt32(at, true) === this.signature0 &&
+        RECORDS.getInt32(at + 4, true) === this.signature1 &&
+        RECORDS.getInt32(at + 8, true) === this.signature2
       ) {
         return at;
       }

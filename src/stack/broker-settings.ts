@@ -65,6 +65,8 @@ export function nodeSettings(
     "log.retention.check.interval.ms": "2000",
     "log.initial.task.delay.ms": "2000",
     "log.segment.delete.delay.ms": "1000",
+    // The default takes 128 MB of the heap, to compact nothing but two small internal topics.
+    "log.cleaner.dedupe.buffer.size": String(8 * 2 ** 20),
     // The append time splits producing from delivery. The producer's own stamp stays in each record.
     "log.message.timestamp.type": "LogAppendTime",
     ...config,

@@ -1,3 +1,4 @@
+import { holdRecords } from "../../src/kafka/records.js";
 import { MARKER_BYTES, signatureOf, stampMarkers } from "../../src/marker/marker.js";
 import { Accountant } from "../../src/measure/accountant.js";
 import { Seconds } from "../../src/measure/seconds.js";
@@ -6,6 +7,9 @@ import { Distribution } from "../../src/record/distribution.js";
 
 export const MARKER_ID = 0x1234abcd;
 export const START_US = 1_800_000_000_000_000;
+
+/** Puts records where a reader has them, and returns their size. */
+export const held = (...records) => holdRecords(records.map((record) => Buffer.from(record)));
 
 export const viewOf = (bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -33,9 +37,8 @@ export function counting(phases = [phase("steady", 1, 1)], streams = ["a.log"]) 
   accountant.startUs = START_US;
   const scanner = new Scanner(MARKER_ID, (sightings) => accountant.take(sightings));
   function arrive(record, { partition = 0, arrivedUs = START_US + 1000, readerLagUs = 0 } = {}) {
-    const bytes = Buffer.from(record);
     scanner.begin(partition, arrivedUs, readerLagUs);
-    scanner.record(viewOf(bytes), 0, bytes.length);
+    scanner.record(0, held(record));
     scanner.flush();
   }
   return { accountant, scanner, seconds, journal, arrive };

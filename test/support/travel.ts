@@ -1,6 +1,6 @@
 import { stagesOf } from "../../src/measure/stages.js";
 import { Distribution } from "../../src/record/distribution.js";
-import { counting, marker, phase, START_US, viewOf } from "./lines.js";
+import { counting, held, marker, phase, START_US } from "./lines.js";
 
 export const FLUME_WITNESSES = {
   stamp: "send",
@@ -60,7 +60,7 @@ export function travel(
       scanner.batch(line.stampMs, line.appendedMs);
     }
     const bytes = kafkaRecord(line.text, line.stampMs - first.stampMs, { at: String(line.readMs) });
-    scanner.record(viewOf(bytes), 0, bytes.length);
+    scanner.record(0, held(bytes));
   }
   scanner.flush();
   timeline.close("all");

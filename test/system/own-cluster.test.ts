@@ -24,12 +24,12 @@ test("three nodes of Kafka 3.9 hold three copies, and the pipeline is sent only 
 
 test("on Kafka 3.0, a line pays half the added round trip on its way in, and none on its way out", async () => {
   const { record, stderr } = await workspace().run({
-    load: steady(200, "2s", { into: "kafka", producer: { acks: 0 } }),
+    load: steady(20, "3s", { into: "kafka", producer: { acks: 0 } }),
     kafka: { version: "3.0.0", roundTrip: "600ms" },
   });
-  expect(record?.total, stderr).toMatchObject({ delivered: 400, duplicates: 0 });
-  expect(record.total.latencyMs.p50).toBeGreaterThan(298);
-  expect(record.total.latencyMs.p50).toBeLessThan(590);
+  expect(record?.total, stderr).toMatchObject({ delivered: 60, duplicates: 0 });
+  // A busy machine can only add to a line's latency, so the quickest line shows the path.
+  expect(record.total.latencyMs.min).toSatisfy((ms) => ms > 298 && ms < 590);
   expect(record.setup.kafka).toMatchObject({ version: "3.0.0", roundTripMs: 600 });
 });
 

@@ -6,6 +6,7 @@ import { readBatches } from "../../src/kafka/batches.js";
 import { CODECS, loadCompressor } from "../../src/kafka/compressors.js";
 import { Frames } from "../../src/kafka/frames.js";
 import { ProduceBatch } from "../../src/kafka/produce-batch.js";
+import { RECORDS } from "../../src/kafka/records.js";
 
 const compressors = await Promise.all(CODECS.map(loadCompressor));
 
@@ -21,11 +22,9 @@ function batchOf(values, { baseOffset = 0, codec = 0 } = {}) {
 
 function read(frame, offset = 0) {
   const values = [];
-  const record = (view, start, end) =>
+  const record = (start, end) =>
     values.push(
-      /<.*>/
-        .exec(Buffer.from(view.buffer, view.byteOffset + start, end - start).toString("latin1"))?.[0]
-        .replace(/.*</, "<"),
+      /<.*>/.exec(Buffer.from(RECORDS.buffer, start, end - start).toString("latin1"))?.[0].replace(/.*</, "<"),
     );
   const next = readBatches(frame, { partition: 0, aborted: [], start: 0, end: frame.length }, offset, { record });
   return { values, next };

@@ -6,7 +6,7 @@ import { incidentNotes, worstStreams } from "../../src/report/incident-blocks.js
 import { drainEnding, lateAfterRotationMs } from "../../src/run/drain.js";
 import { Incidents } from "../../src/run/incidents.js";
 import { Journal } from "../../src/run/journal.js";
-import { MARKER_ID, marker, START_US, viewOf, writingsOf } from "../support/lines.js";
+import { held, MARKER_ID, marker, START_US, writingsOf } from "../support/lines.js";
 import { planWith } from "../support/plans.js";
 
 const at = (seconds) => START_US + seconds * 1e6;
@@ -26,7 +26,7 @@ function repeatOf(load = {}) {
     scanner.begin(0, arrivedUs, 0);
     for (let sequence = from; sequence <= to; sequence++) {
       const bytes = Buffer.from(marker({ tag, sequence, createdUs: at(sequence) }));
-      scanner.record(viewOf(bytes), 0, bytes.length);
+      scanner.record(0, held(bytes));
     }
     scanner.flush();
   }

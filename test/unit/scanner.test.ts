@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Scanner } from "../../src/reader/scanner.js";
-import { MARKER_ID, marker, START_US, viewOf } from "../support/lines.js";
+import { held, MARKER_ID, marker, START_US } from "../support/lines.js";
 
 /** Scans records that lie side by side in one buffer, as they do in a batch. */
 function scan(...records) {
@@ -13,10 +13,10 @@ function scan(...records) {
     }
   });
   const parts = records.map((record) => Buffer.from(record));
-  const view = viewOf(Buffer.concat(parts));
+  held(...parts);
   scanner.begin(0, START_US, 0);
   parts.reduce((start, { length }) => {
-    scanner.record(view, start, start + length);
+    scanner.record(start, start + length);
     return start + length;
   }, 0);
   scanner.flush();

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { MARKER_BYTES, signatureOf, stampMarkers } from "../../src/marker/marker.js";
 import { Scanner } from "../../src/reader/scanner.js";
+import { held, viewOf } from "../support/lines.js";
 
 const markerId = 77;
-const viewOf = (bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function line(sequence) {
   const marker = Buffer.concat([signatureOf(markerId)], MARKER_BYTES);
@@ -34,7 +34,7 @@ test.each([
   });
   scanner.begin(0, 2000, 0);
   for (const bytes of records([0, 1, 2].map(line)).map((text) => Buffer.from(text))) {
-    scanner.record(viewOf(bytes), 0, bytes.length);
+    scanner.record(0, held(bytes));
   }
   scanner.flush();
   expect({ seen, foreign: scanner.foreignRecords }).toEqual({ seen: [0, 1, 2], foreign: 0 });
