@@ -19,18 +19,16 @@ const againstRealThings = (name: string, groupOrder: number) => ({
 // The tests' JVMs live for seconds, in which the optimising compiler would only take the cores. Benchmarks keep it.
 process.env._JAVA_OPTIONS = "-XX:TieredStopAtLevel=1";
 
-export default defineConfig({
+const unit = {
+  extends: true as const,
+  test: { name: "unit", include: ["test/unit/**/*.test.ts"], setupFiles: "test/seed.ts", testTimeout: 60_000 },
+};
+
+export default defineConfig(({ mode }) => ({
   // Node 20 has no `await using`.
   oxc: { target: "node20" },
   test: {
-    projects: [
-      {
-        extends: true,
-        test: { name: "unit", include: ["test/unit/**/*.test.ts"], setupFiles: "test/seed.ts", testTimeout: 60_000 },
-      },
-      againstRealThings("real", 1),
-      againstRealThings("system", 2),
-      againstRealThings("containers", 3),
-    ],
+    projects:
+      mode === "slow" ? ["long", "system", "containers"].map(againstRealThings) : [unit, againstRealThings("real", 1)],
   },
-});
+}));

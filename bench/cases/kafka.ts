@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { formatAddress } from "#dist/kafka/access.js";
 import { Cluster } from "#dist/kafka/cluster.js";
-import { formatAddress } from "#dist/kafka/link.js";
 import { formatCount, formatMs } from "#dist/record/units.js";
 import { boundedTopicConfig } from "#dist/run/broker-disk.js";
 import { startBroker } from "#dist/stack/broker.js";

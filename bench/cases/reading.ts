@@ -19,7 +19,7 @@ const ENVELOPES = Array.from({ length: 101 }, (_, index) => {
   return `"}\n${JSON.stringify(fields).slice(0, -2)}`;
 });
 
-export const SHAPES: Record<string, Shape & { tls?: boolean }> = {
+const SHAPES: Record<string, Shape & { tls?: boolean }> = {
   ...PLAIN_SHAPES,
   "JSON envelopes": { lines: LINES, joints: ENVELOPES },
   "20 lines in a record": { lines: LINES, joints: [...Array(19).fill("\\n"), "\n"] },

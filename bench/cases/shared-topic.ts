@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { formatAddress } from "#dist/kafka/access.js";
 import { Cluster } from "#dist/kafka/cluster.js";
-import { formatAddress } from "#dist/kafka/link.js";
 import { formatCount, formatMs } from "#dist/record/units.js";
 import { startBroker } from "#dist/stack/broker.js";
 import { createScratch } from "#dist/stack/scratch.js";
@@ -11,7 +11,7 @@ import { startup } from "../support/timed.js";
 
 const RATE = 1000;
 
-/** Our lines alone in a topic, then among a hundred times as many records of another run. */
+/** Our lines alone in a topic, then among a hundred times as many records of another run, which lingers as Java does. */
 export default async function sharedTopic(): Promise<Row[]> {
   await using scratch = createScratch();
   await using broker = await startBroker({ version: "4.4.0", config: {} }, scratch.dir, startup);
@@ -27,7 +27,10 @@ export default async function sharedTopic(): Promise<Row[]> {
     return { p99: total.latencyMs.p99!, foreignRecords: repeats[0]!.foreignRecords };
   };
 
-  const overrides = [`kafka=${JSON.stringify(kafka)}`, `load.phases=[{ rate: ${100 * RATE}, duration: 5m }]`];
+  // So that neither measurement meets a broker that is still compiling.
+  await runCli({ load: { into: "kafka", phases: [{ rate: 10 * RATE, duration: "25s" }] }, kafka });
+  const load = { into: "kafka", phases: [{ rate: 100 * RATE, duration: "5m" }], producer: { linger: "5ms" } };
+  const overrides = [`kafka=${JSON.stringify(kafka)}`, `load=${JSON.stringify(load)}`];
   const neighbour = await startService({
     command: [
       process.execPath,

@@ -20,18 +20,25 @@ export interface CliRun {
   coresIn(phase: string): number;
 }
 
-/** `tailmark run`, as a user calls it, of a bundled scenario or of one given as data. */
-export async function runCli(scenario: string | object): Promise<CliRun> {
+/** `tailmark run`, as a user calls it, of a bundled scenario or of one given as data. `hook` is loaded into it. */
+export async function runCli(
+  scenario: string | object,
+  hook?: { module: string; env: Record<string, string> },
+): Promise<CliRun> {
   await using scratch = createScratch();
   const [file, usageFile] = [join(scratch.dir, "bench.yaml"), join(scratch.dir, "usage.json")];
   writeFileSync(file, JSON.stringify(scenario));
   const args = ["run", typeof scenario === "string" ? scenario : file, "--json", "--results", scratch.dir];
   const beganMs = Date.now();
-  const { stdout, stderr } = spawnSync(process.execPath, [...WITH_USAGE, CLI, ...args], {
-    env: { ...process.env, BENCH_USAGE: usageFile },
-    encoding: "utf8",
-    maxBuffer: 1e8,
-  });
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    [...WITH_USAGE, ...(hook ? ["--import", hook.module] : []), CLI, ...args],
+    {
+      env: { ...process.env, ...hook?.env, BENCH_USAGE: usageFile },
+      encoding: "utf8",
+      maxBuffer: 1e8,
+    },
+  );
   if (!stdout) throw new Error(stderr);
   const record: RunRecord = JSON.parse(stdout);
   const usage: Usage = JSON.parse(readFileSync(usageFile, "utf8"));

@@ -1,4 +1,4 @@
-import { closeSync, openSync, rmSync, writeSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { clockFrom, takeAnchor } from "#dist/clock/clock.js";
@@ -36,21 +36,22 @@ export function kcatFor({ brokers }: Access, topic: string): string[] {
 /** Has kcat fill a new topic. Returns the job that `READ_TOPIC` takes. */
 export async function fillTopic(access: Access, dir: string, topic: string, shape: Shape): Promise<object> {
   const { lines, streams = 2, stepUs = 250, lineBytes = LINE_BYTES, partitions = 1, codec = "none" } = shape;
-  const file = join(dir, "lines.log");
+  using cluster = new Cluster(access);
+  await cluster.createTopic({ name: topic, partitions, replicas: 1, config: {} });
+  const pipe = join(dir, `${topic}.fifo`);
+  await timed("mkfifo", pipe);
+  const settings = ["batch.size=262144", `compression.codec=${codec}`, "sticky.partitioning.linger.ms=1"];
+  const filling = timed(...kcatFor(access, topic), "-P", ...settings.flatMap((each) => ["-X", each]), "-l", pipe);
   const workload = workloadOf(lines, { streams, lineBytes });
-  const descriptor = openSync(file, "w");
+  const descriptor = openSync(pipe, "w");
   let nowUs = clockFrom(takeAnchor())() - 60e6;
   writeFlatOut(workload, joinedInto(descriptor, shape.joints ?? ["\n"]), stepUs, () => nowUs++);
   closeSync(descriptor);
-  using cluster = new Cluster(access);
-  await cluster.createTopic({ name: topic, partitions, replicas: 1, config: {} });
-  const settings = ["batch.size=262144", `compression.codec=${codec}`, "sticky.partitioning.linger.ms=1"];
-  await timed(...kcatFor(access, topic), "-P", ...settings.flatMap((each) => ["-X", each]), "-l", file);
-  rmSync(file);
+  await filling;
   return { access, topic, markerId: MARKER_ID, phases: workload.phases, streams, lines, partitions };
 }
 
-/** Every stream in one file, in the order written, as a shipper that keeps up would send them. */
+/** Every stream as one, in the order written, as a shipper that keeps up would send them. */
 function joinedInto(descriptor: number, joints: string[]): Sink {
   const buffer = Buffer.alloc(8 * 2 ** 20);
   let [filled, lines] = [0, 0];
@@ -63,7 +64,8 @@ function joinedInto(descriptor: number, joints: string[]): Sink {
       if (filled > buffer.length / 2) this.tend(0);
     },
     tend() {
-      filled -= writeSync(descriptor, buffer, 0, filled);
+      writeFileSync(descriptor, buffer.subarray(0, filled));
+      filled = 0;
       return Number.POSITIVE_INFINITY;
     },
   };

@@ -38,7 +38,7 @@ export function differences(before: RunRecord, after: RunRecord): Differences {
 }
 
 /** What differs in what was measured. Labels and commits only describe it. */
-export function setupDifferences(before: Setup, after: Setup): Differences {
+function setupDifferences(before: Setup, after: Setup): Differences {
   return {
     settings: [
       ...workloadDifferences(before.workload, after.workload),

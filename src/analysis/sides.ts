@@ -42,12 +42,16 @@ export function isSameRun(a: RunRecord, b: RunRecord): boolean {
 
 /** Figures under different loads say nothing about a pipeline. */
 export function requireWorkload(expected: RunRecord, name: string, workload: Workload): void {
-  const changes = workloadDifferences(expected.setup.workload, workload).map((change) => `  ${describeChange(change)}`);
+  requireOneWorkload(`Run ${expected.id} and ${name}`, expected.setup.workload, workload);
+}
+
+export function requireOneWorkload(sides: string, before: Workload, after: Workload): void {
+  const changes = workloadDifferences(before, after).map((change) => `  ${describeChange(change)}`);
   if (changes.length === 0) return;
   throw new Failure(
     "usage",
     [
-      `Run ${expected.id} and ${name} have different workloads, so their figures cannot be compared:`,
+      `${sides} have different workloads, so their figures cannot be compared:`,
       ...changes,
       "Measure both under the same load.",
     ].join("\n"),

@@ -1,4 +1,4 @@
-import { TOTAL } from "../analysis/sides.js";
+import { requireOneWorkload, TOTAL } from "../analysis/sides.js";
 import type { Scope, Sweep } from "../analysis/sweep.js";
 import { earlierSweep, SweepRunner } from "../experiment/sweep.js";
 import { designSweep, type SweepDesign } from "../experiment/sweep-design.js";
@@ -30,6 +30,11 @@ export async function sweep(scenarios: string[], flags: SweepFlags, hasOwnGate: 
     rankedBy: parsed("--rank", flags.rank, parseScope),
     rules: { ...rulesOf(flags), alsoGate: hasOwnGate ? [] : ALSO_GATED },
   });
+  // Two copies of one scenario are a gate, which must not pass for want of a verdict.
+  const [base, branch, third] = design.variants.map(({ plan }) => plan);
+  if (scenarios.length === 2 && !third && base!.name === branch!.name) {
+    requireOneWorkload(scenarios.join(" and "), base!.workload, branch!.workload);
+  }
   const outputs = outputsOf(flags);
   const earlier = earlierSweep(design, flags.results, (message) => say(`Skipped: ${message}`));
   if (flags.resume && !earlier) {

@@ -12,7 +12,6 @@ import type { Capacity, Trial } from "../record/capacity.js";
 import type { RunRecord } from "../record/run-record.js";
 import { formatCount, formatDuration, plural } from "../record/units.js";
 import { describeCapacity, describeTrial } from "../report/capacity-document.js";
-import type { Progress } from "../report/progress.js";
 import { checkDiskSpace } from "../run/disk.js";
 import { startRig } from "../run/rig.js";
 import { LIMITS } from "../scenario/limits.js";
@@ -109,7 +108,7 @@ async function tryRate(
 }
 
 /** A trial far above the limit would take several times its length to drain, and its outcome is not in doubt. */
-function overloadOf(plan: Plan): (progress: Progress) => string | undefined {
+function overloadOf(plan: Plan): RunOptions["overload"] {
   const { name, toRate, durationMs } = plan.workload.phases.at(-1)!;
   const patienceMs = (latencyAllowedMs(plan) ?? DEFAULTS.latencyAllowedMs) + durationMs / 4;
   let seconds = 0;

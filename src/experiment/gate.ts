@@ -35,7 +35,8 @@ export async function runGated(
     plan,
     baseline?.runs.map(({ record }) => record),
   );
-  const finished = await (gate.fleet?.measure ?? runPlan)({ ...plan, thresholds }, options);
+  const baselineRepeats = baseline && Math.max(...baseline.runs.map(({ record }) => record.repeats.length));
+  const finished = await (gate.fleet?.measure ?? runPlan)({ ...plan, thresholds }, { ...options, baselineRepeats });
 
   const { folder, record } = finished;
   const subject = runsSubject([{ folder, record }]);

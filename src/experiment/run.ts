@@ -1,8 +1,9 @@
 import { Failure } from "../failure/failure.js";
 import type { OpenHost } from "../host/host.js";
-import { formatAddress } from "../kafka/link.js";
+import { formatAddress } from "../kafka/access.js";
 import { RunWriter } from "../ledger/run-writer.js";
 import { checkFilter } from "../load/content.js";
+import { phaseStartsUs } from "../load/schedule.js";
 import type { Ending, StoredRun } from "../record/run-record.js";
 import type { Secrets } from "../record/secrets.js";
 import { formatBytes, plural } from "../record/units.js";
@@ -16,20 +17,21 @@ import type { Startup } from "../stack/jars.js";
 import { Recorder } from "./recorder.js";
 import { secretsOf } from "./secrets.js";
 import { describeSurroundings } from "./surroundings.js";
+import { warmBroker } from "./warm-broker.js";
 
 const CHECKPOINT_MS = 10_000;
 /** Checkpoints of a large run come less often, so that they never take more than this share of a core. */
 const CHECKPOINT_SHARE = 0.005;
 
-export interface RunOptions extends Startup {
+export interface RunOptions extends Startup, Pick<RepeatObserver, "overload"> {
   resultsDir: string;
   progress(progress: Progress): void;
   /** One that outlasts this run, and that fits its plan. */
   rig?: Rig;
+  /** A run of several repeats has its broker warmed up, so a run that is to be compared with one does too. */
+  baselineRepeats?: number;
   /** The hosts, when they are not this machine, and the kinds of hardware that they have. */
   fleet?: { openHost: OpenHost; machines: string[] };
-  /** Says why the backlog is already too large to wait for, if it is. The repeat then ends at once, and fails. */
-  overload?(progress: Progress): string | undefined;
 }
 
 export interface FinishedRun extends StoredRun {
@@ -55,6 +57,9 @@ export async function runPlan(given: Plan, options: RunOptions): Promise<Finishe
     await using own = options.rig ? undefined : await startRig(plan, startup);
     const rig = options.rig ?? own!;
     recorder.kafka = rig.setup;
+    const repeats = Math.max(plan.repeat, options.baselineRepeats ?? 1);
+    if (own && repeats > 1)
+      await warmBroker(own, (repeats * phaseStartsUs(plan.workload.phases).at(-1)!) / 1000, startup);
     if (plan.kafka.kind === "existing")
       startup.note(
         announcement(plan, plan.kafka.inputTopic ?? plan.kafka.topic, rig.access.brokers.map(formatAddress)),
@@ -62,7 +67,6 @@ export async function runPlan(given: Plan, options: RunOptions): Promise<Finishe
     for (let repeat = 0; repeat < plan.repeat && !cutShort; repeat++) {
       const observer = observe(plan, repeat, recorder, writer, options);
       const result = await measureRepeat(plan, rig, startup, observer, options.fleet?.openHost);
-      if (observer.overload) result.record.ending = { kind: "backlog", cause: observer.overload };
       recorder.add(result);
       recorder.attach([...result.logs, ...rig.logs()]);
       if ("cause" in result.record.ending) cutShort = result.record.ending;
@@ -96,18 +100,16 @@ function observe(
   recorder: Recorder,
   writer: RunWriter,
   options: RunOptions,
-): RepeatObserver & { overload?: string } {
+): RepeatObserver {
   let checkpointAtMs = performance.now() + CHECKPOINT_MS;
   return {
     prepared: (prepared) => recorder.prepared(prepared),
     append: (entries) => writer.append(entries.map((entry) => ({ repeat, ...entry }))),
+    overload: options.overload,
     async everySecond(standing, soFar) {
       if (writer.isFull)
         throw new Failure("broken", `The disk that holds ${options.resultsDir} is full. Free some space.`);
-      const progress = { repeat: repeat + 1, repeats: plan.repeat, ...standing };
-      options.progress(progress);
-      this.overload = options.overload?.(progress);
-      if (this.overload) throw new Failure("broken", this.overload);
+      options.progress({ repeat: repeat + 1, repeats: plan.repeat, ...standing });
       const beganMs = performance.now();
       if (beganMs < checkpointAtMs) return;
       await recorder.save(await soFar());

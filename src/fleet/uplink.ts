@@ -4,7 +4,7 @@ import { type Anchor, clockFrom, takeAnchor } from "../clock/clock.js";
 import { OffsetTracker, offsetAt } from "../clock/offset.js";
 import { Failure, messageOf } from "../failure/failure.js";
 import type { Address } from "../kafka/access.js";
-import { formatAddress } from "../kafka/link.js";
+import { formatAddress } from "../kafka/access.js";
 import type { HostClock } from "../record/hosts.js";
 import { formatDuration } from "../record/units.js";
 import { Channel } from "./channel.js";

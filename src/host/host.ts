@@ -1,5 +1,5 @@
 import type { Anchor } from "../clock/clock.js";
-import type { Access } from "../kafka/link.js";
+import type { Access } from "../kafka/access.js";
 import type { GeneratorEvent } from "../load/generator-thread.js";
 import type { Writings } from "../measure/writings.js";
 import type { ProbeEvent } from "../probes/probe.js";

@@ -7,7 +7,7 @@ const VERSION = 10;
 const READ_COMMITTED = 1;
 
 /** The broker answers as soon as it has one byte, so this only bounds an idle poll. */
-export const MAX_WAIT_MS = 250;
+const MAX_WAIT_MS = 250;
 const MAX_BYTES = 4 * 1024 * 1024;
 const MAX_PARTITION_BYTES = 1024 * 1024;
 

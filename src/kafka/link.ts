@@ -7,8 +7,6 @@ import { type Apis, encodeCall } from "./kafkajs.js";
 import { type Caller, logIn } from "./sasl.js";
 import { certificateFailure, openSocket } from "./socket.js";
 
-export { type Access, type Address, formatAddress } from "./access.js";
-
 const CLIENT_ID = "tailmark";
 const CALL_TIMEOUT_MS = 5000;
 const EXCHANGE_TIMEOUT_MS = 30_000;

@@ -11,7 +11,8 @@ export class Links implements Disposable {
   async use<T>(address: Address, work: (link: Link) => Promise<T>): Promise<T> {
     if (this.isClosed) throw new Error("the connection was closed");
     const key = formatAddress(address);
-    if (!this.kept.has(key)) {
+    // A broker closes a connection that has been idle for ten minutes.
+    if (this.kept.get(key)?.link.hasEnded !== false) {
       const link = new Link(address, this.security);
       this.kept.set(key, { link, opened: link.open() });
     }
@@ -20,7 +21,6 @@ export class Links implements Disposable {
       return await work(await opened);
     } catch (error) {
       link[Symbol.dispose]();
-      if (this.kept.get(key)?.link === link) this.kept.delete(key);
       throw error;
     }
   }

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clock } from "../clock/clock.js";
 import { Failure } from "../failure/failure.js";
+import { type Address, formatAddress } from "./access.js";
 import type { Cluster } from "./cluster.js";
 import { BrokerError, notAllowed, TOPIC_AUTHORIZATION_FAILED } from "./errors.js";
-import { type Address, formatAddress, type Link } from "./link.js";
+import type { Link } from "./link.js";
 import { decodeProduce, encodeProduce, produceBytes, requestProducerId } from "./produce.js";
 import type { ProduceBatch } from "./produce-batch.js";
 import type { ProduceQueue, ProducerSettings } from "./produce-queue.js";

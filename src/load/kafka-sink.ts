@@ -1,8 +1,8 @@
 import type { Clock } from "../clock/clock.js";
 import { type Failure, messageOf } from "../failure/failure.js";
+import type { Access } from "../kafka/access.js";
 import { Cluster } from "../kafka/cluster.js";
 import { loadCompressor } from "../kafka/compressors.js";
-import type { Access } from "../kafka/link.js";
 import { ProduceQueue, type ProducerSettings } from "../kafka/produce-queue.js";
 import { Producer } from "../kafka/producer.js";
 import { formatBytes, formatDuration } from "../record/units.js";

@@ -1,5 +1,5 @@
 import type { Anchor } from "../clock/clock.js";
-import type { Access } from "../kafka/link.js";
+import type { Access } from "../kafka/access.js";
 import type { Sightings } from "../measure/sightings.js";
 import { startThread, type ThreadListener } from "../thread/thread.js";
 import { ArrivalOrder } from "./arrival-order.js";

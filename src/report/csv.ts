@@ -4,10 +4,8 @@ import { TOTAL } from "../analysis/sides.js";
 import { METRICS, type Metric, metricNamed, PROBE_METRICS } from "../record/metric.js";
 import { CUSTOM, type ProbeFigures, splitSeries } from "../record/probe.js";
 import { describeLabels, type RunSummary, summarise } from "../record/run-summary.js";
-import { experimentRows } from "./experiment-rows.js";
+import { experimentRows, type Row } from "./experiment-rows.js";
 import type { Subject } from "./subject.js";
-
-type Row = (string | number | null)[];
 
 const SUFFIXES: Partial<Record<Metric["unit"], string>> = {
   ...{ ms: "_ms", s: "_s", "lines/s": "_per_second", "/s": "_per_second", "%": "_percent" },

@@ -4,7 +4,7 @@ import { metricNamed } from "../record/metric.js";
 import type { RunRecord } from "../record/run-record.js";
 import type { Subject } from "./subject.js";
 
-type Row = (string | number | null)[];
+export type Row = (string | number | null)[];
 
 /** The CSV of a sweep, or of one capacity search. Any other subject has none here. */
 export function experimentRows(subject: Subject): Row[] | undefined {

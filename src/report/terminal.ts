@@ -35,6 +35,11 @@ function renderBlock(block: Prose, terminal: Terminal): string[] {
     terminal.colour ? styleText(style, text, { validateStream: false }) : text;
   const wrap = (text: string, indent = 0): string => wrapAnsi(printable(text), terminal.columns - indent);
   const bullet = (text: string): string => `  - ${wrap(text, 4).replaceAll("\n", "\n    ")}`;
+  // A row that is too long even so goes on below, indented, instead of wherever the terminal breaks it.
+  const fit = (row: string): string =>
+    stringWidth(row) <= terminal.columns
+      ? row
+      : wrapAnsi(row, terminal.columns - 4, { hard: true, trim: false }).replaceAll("\n", "\n    ");
   const title = "title" in block && block.title ? [paint("bold", wrap(block.title))] : [];
   switch (block.kind) {
     case "heading":
@@ -46,7 +51,10 @@ function renderBlock(block: Prose, terminal: Terminal): string[] {
     case "verdict":
       return [paint("bold", paint(TONES[block.tone], block.word)), ...block.reasons.map(bullet)];
     case "diff":
-      return [...title, ...block.lines.map((line) => `  ${paint(line[0] === "+" ? "green" : "red", printable(line))}`)];
+      return [
+        ...title,
+        ...block.lines.map((line) => paint(line[0] === "+" ? "green" : "red", fit(`  ${printable(line)}`))),
+      ];
     case "findings":
       return [
         ...title,
@@ -57,11 +65,14 @@ function renderBlock(block: Prose, terminal: Terminal): string[] {
         ),
       ];
     case "series":
-      return [...title, ...drawChart(block, terminal.columns).map(printable)];
+      return [...title, ...drawChart(block, terminal.columns).map(printable).map(fit)];
     case "table":
       return [
         ...title,
-        ...layOut(block, terminal.columns).flatMap(([head = "", ...body]) => [paint("dim", head), ...body]),
+        ...layOut(block, terminal.columns).flatMap(([head = "", ...body]) => [
+          paint("dim", fit(head)),
+          ...body.map(fit),
+        ]),
       ];
   }
 }

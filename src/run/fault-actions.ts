@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "../host/host.js";
+import { formatAddress } from "../kafka/access.js";
 import { Cluster } from "../kafka/cluster.js";
-import { formatAddress } from "../kafka/link.js";
 import { reassign } from "../kafka/reassign.js";
 import { plural } from "../record/units.js";
 import type { FaultAction } from "../scenario/plan-faults.js";

@@ -28,7 +28,7 @@ export async function startNeighbours(
 ): Promise<RunningNeighbours> {
   await using starting = new Owned();
   const { dir } = starting.use(createScratch());
-  const topic = starting.use(await rig.takeTopic("neighbours")).name;
+  const topic = starting.use(await rig.takeTopic("spare")).name;
   const figuresPath = join(dir, "figures.json");
   const { partitions } = rig.setup;
   const settings: NeighbourSettings = { ...neighbours, access: rig.access, topic, partitions, figuresPath };

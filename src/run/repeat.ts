@@ -3,8 +3,8 @@ import { clockFrom, takeAnchor } from "../clock/clock.js";
 import { Failure, messageOf } from "../failure/failure.js";
 import type { OpenHost, Prepared } from "../host/host.js";
 import { LocalHost } from "../host/local-host.js";
+import { formatAddress } from "../kafka/access.js";
 import { explain } from "../kafka/explain.js";
-import { formatAddress } from "../kafka/link.js";
 import { startReader } from "../reader/reader.js";
 import type { Ending } from "../record/run-record.js";
 import type { ConfigFile, JavaRuntime } from "../record/setup.js";
@@ -29,6 +29,8 @@ const RUNNING: Ending = { kind: "running", cause: "The run had not finished when
 export interface RepeatObserver {
   prepared(prepared: Prepared): void;
   append(entries: JournalEntry[]): void;
+  /** Says why the backlog is already too large to wait for, if it is. The repeat then ends at once, and fails. */
+  overload?(standing: Standing): string | undefined;
   /** `soFar` gives the result as it would be if the repeat ended now. */
   everySecond(standing: Standing, soFar: () => Promise<RepeatResult>): Promise<void>;
 }
@@ -98,6 +100,7 @@ export async function measureRepeat(
   const soFar = async (): Promise<RepeatResult> => journal.result(await host.writings(), RUNNING);
   const backlog = new BacklogWatch();
   const ending = await watch(plan, journal, clock, startup.signal, async (standing) => {
+    journal.saturation ??= observer.overload?.(standing);
     if (earlyEnd.isDue()) await Promise.all([host.finish(), faults.end()]);
     if (backlog.isGrowing(standing)) await host.sampleThreads();
     await observer.everySecond(standing, soFar);

@@ -26,8 +26,8 @@ export interface Rig extends AsyncDisposable {
   setup: KafkaSetup;
   /** Aborts if a broker of ours dies. */
   broken: AbortSignal;
-  /** The measured topic for one repeat, the one that feeds its pipeline, or on a cluster of ours the neighbours'. */
-  takeTopic(role: "topic" | "inputTopic" | "neighbours"): Promise<Topic>;
+  /** The measured topic for one repeat, the one that feeds its pipeline, or on a cluster of ours a spare one. */
+  takeTopic(role: "topic" | "inputTopic" | "spare"): Promise<Topic>;
   logs(): ConfigFile[];
 }
 
@@ -59,7 +59,7 @@ async function startOwn(kafka: OwnKafka, probes: Plan["probes"], startup: Startu
     broken,
     async takeTopic(role) {
       // A topic that the scenario names serves every repeat, since deleting one takes a while to finish.
-      const given = role === "neighbours" ? undefined : kafka[role];
+      const given = role === "spare" ? undefined : kafka[role];
       const name = given ?? numberedTopic(created.size + 1);
       if (!created.has(name)) {
         await cluster.createTopic({ name, partitions, replicas, config: boundedTopicConfig(partitions) });

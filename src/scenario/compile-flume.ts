@@ -77,7 +77,7 @@ export function adoptFlume(drafts: Draft[], bench: Bench, { source }: Context): 
   }
 }
 
-export function explainRefusal({ component: { id, kind, agent }, reason, needs }: Refusal): string {
+function explainRefusal({ component: { id, kind, agent }, reason, needs }: Refusal): string {
   const drop = kind === "sources" || kind === "sinks" ? `To run without it, add drop: [${id}]. ` : "";
   const remedy = needs ? "" : ` ${drop}To run it as it is, add allow: [${id}].`;
   return `In ${agent.file.name}, ${id} ${reason}${remedy}`;

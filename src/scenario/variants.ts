@@ -8,7 +8,7 @@ import type { Plan } from "./plan.js";
 import { scenarioSchema } from "./schema.js";
 import { Source } from "./source.js";
 
-export const MOST_VARIANTS = 500;
+const MOST_VARIANTS = 500;
 
 export interface Variant {
   name: string;

@@ -3,13 +3,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { sharedKafka } from "../support/kafka.js";
+import { processesNaming } from "../support/processes.js";
 import { steady, testShipper } from "../support/test-shipper.js";
 import { workspace } from "../support/workspace.js";
-
-const processesNaming = (text) =>
-  execFileSync("ps", ["-Aww", "-o", "args"], { encoding: "utf8" })
-    .split("\n")
-    .filter((line) => line.includes(text));
 
 test.each(["SIGINT", "SIGTERM"])("%s keeps what was measured, marked as partial", async (signal) => {
   const space = workspace();

@@ -44,9 +44,8 @@ export function workspace({ onTestFinished } = { onTestFinished: onThisTestFinis
       ...output,
       record: args.includes("--json") && output.stdout ? JSON.parse(output.stdout) : undefined,
     }));
-    const untilSaid = (pattern) =>
-      vi.waitUntil(() => pattern.test(output.stderr) || child.exitCode !== null, { timeout: 200_000, interval: 20 });
-    return { child, done, untilSaid };
+    const until = (isSo) => vi.waitUntil(() => isSo() || child.exitCode !== null, { timeout: 200_000, interval: 20 });
+    return { child, done, until, untilSaid: (pattern) => until(() => pattern.test(output.stderr)) };
   }
 
   const startRun = (scenario, args = [], env = {}) =>

@@ -2,7 +2,7 @@ import { type ProbeEntry, type SeriesKind, splitSeries } from "../../record/prob
 import type { LoadFigures, RunRecord } from "../../record/run-record.js";
 import type { PhaseStages, StageName } from "../../record/stages.js";
 import type { TimelineEntry } from "../../record/timeline.js";
-import { sum } from "../statistics.js";
+import { median, sum } from "../statistics.js";
 import type { Settings } from "./settings.js";
 
 /** The lines created in one second of a repeat, or after an hour in one minute. Times are from the schedule's start. */
@@ -182,8 +182,4 @@ function seriesIn(courses: Course[], wanted: SeriesKind): Map<string, number[]> 
     }
   }
   return series;
-}
-
-export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1]!;
 }

@@ -1,7 +1,7 @@
 import { formatCount, plural } from "../../record/units.js";
-import { sum } from "../statistics.js";
+import { median, sum } from "../statistics.js";
 import { type Cause, ms, type Suspicion, sentences } from "./cause.js";
-import { median, type PhaseEvidence } from "./evidence.js";
+import type { PhaseEvidence } from "./evidence.js";
 
 /** Shorter pauses are lost among a machine's own hiccups. */
 const LEAST_PAUSE_MS = 20;

@@ -1,8 +1,8 @@
 import type { RouteFigures } from "../../record/stages.js";
 import { formatPercent } from "../../record/units.js";
-import { sum } from "../statistics.js";
+import { median, sum } from "../statistics.js";
 import { type Cause, describeGrowth, ms, type Suspicion, sentences } from "./cause.js";
-import { median, type PhaseEvidence } from "./evidence.js";
+import type { PhaseEvidence } from "./evidence.js";
 
 /** A broker that shares a busy machine with the pipeline takes a few milliseconds. */
 const LEAST_MS = 20;

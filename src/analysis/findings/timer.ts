@@ -1,7 +1,8 @@
 import type { Quartiles } from "../../record/stages.js";
 import { formatCount } from "../../record/units.js";
+import { median } from "../statistics.js";
 import { type Cause, ms, sentences } from "./cause.js";
-import { median, type PhaseEvidence } from "./evidence.js";
+import type { PhaseEvidence } from "./evidence.js";
 import { assignments, type FlumePart, numberIn, partsOf } from "./settings.js";
 
 /** A busy machine's scheduler can make shorter teeth, so those need a setting to match, or clockwork regularity. */

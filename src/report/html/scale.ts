@@ -56,7 +56,7 @@ export function scaleOf(axis: Axis, values: number[], count: number): Scale {
 }
 
 /** With a margin, and wide enough that noise does not look like a cliff. */
-export function logRange(low: number, high: number): [number, number] {
+function logRange(low: number, high: number): [number, number] {
   const margin = Math.max(1.3, Math.sqrt(6 / (high / low)));
   return [low / margin, high * margin];
 }

@@ -60,7 +60,7 @@ test("a sweep goes on past a variant that will not start, resumes, ranks, and le
   expect(history.record.trends).toEqual([]);
 });
 
-test("base against branch is a regression, with the changed setting", async () => {
+test("base against branch is a regression, with the changed setting, and is refused under another load", async () => {
   const { write, tailmark } = workspace();
   const scenario = { load: TRICKLE, pipeline, kafka: await sharedKafka() };
   write("base/s.yaml", { ...scenario, vars: { limit: 10_000, delay: 0 } });
@@ -71,6 +71,12 @@ test("base against branch is a regression, with the changed setting", async () =
     what: "vars delay",
     before: "0",
     after: "700",
+  });
+
+  write("s.yaml", { ...scenario, load: steady(4, "1s"), vars: { limit: 10_000, delay: 0 } });
+  expect(await tailmark(["sweep", "base/s.yaml", "s.yaml"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/different workloads.*3 lines\/s.*4 lines\/s/s),
   });
 });
 
