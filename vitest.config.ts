@@ -28,6 +28,7 @@ export default defineConfig(({ mode }) => ({
   // Node 20 has no `await using`.
   oxc: { target: "node20" },
   test: {
+    reporters: ["default", "./test/support/retry-reporter.ts"],
     projects:
       mode === "slow" ? ["long", "system", "containers"].map(againstRealThings) : [unit, againstRealThings("real", 1)],
   },

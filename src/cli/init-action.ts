@@ -4,11 +4,13 @@ import { codeOf, Failure, messageOf } from "../failure/failure.js";
 import type { ConfigFile } from "../record/setup.js";
 import { loadPlan } from "../scenario/compile.js";
 import { scenarioJsonSchema } from "../scenario/json-schema.js";
+import { nameOfFile } from "../scenario/names.js";
 import { bundledPresets, loadPreset, presetConfigs } from "../scenario/presets.js";
 import { SCHEMA_FILE, type Starter, starterText } from "../scenario/starter.js";
 import { starterAround } from "../scenario/starter-flume.js";
 import { readTextFile } from "../scenario/text-file.js";
 import type { InitFlags } from "./init.js";
+import { pathWord } from "./path-word.js";
 
 export function init(use = "flume", flags: InitFlags): void {
   const schema = `${JSON.stringify(scenarioJsonSchema(), null, 2)}\n`;
@@ -24,8 +26,9 @@ export function init(use = "flume", flags: InitFlags): void {
   const schemaPath = join(dirname(scenarioPath), SCHEMA_FILE);
   if (!existsSync(schemaPath)) files.push({ name: schemaPath, text: schema });
   writeAllOrNone(files, () => loadPlan(resolve(scenarioPath)));
-  const word = /^[\w./-]+$/.test(scenarioPath) ? scenarioPath : `'${scenarioPath.replaceAll("'", "'\\''")}'`;
-  console.log(`Wrote ${files.map(({ name }) => name).join(", ")}.\nRun it with: tailmark run ${word}`);
+  console.log(
+    `Wrote ${files.map(({ name }) => name).join(", ")}.\nRun it with: tailmark run ${pathWord(scenarioPath)}`,
+  );
 }
 
 /** The scenario comes first. */
@@ -36,10 +39,7 @@ function starterFiles(use: string, { from, agent, out }: InitFlags): ConfigFile[
   if (agent.length > 0 && !from)
     throw new Error("--agent chooses among the agents of a config. Name that with --from.");
   const path = out ?? `${from ? parse(from).name : preset.name}.yaml`;
-  const name =
-    parse(path)
-      .name.replace(/[^\p{L}\p{N}._-]+/gu, "-")
-      .replace(/^[._-]+/, "") || preset.name;
+  const name = nameOfFile(path) || preset.name;
   const fromScenario = (file: string): string => {
     const near = relative(dirname(path), file);
     return near.startsWith("../..") ? resolve(file) : near.replace(/^~/, "./~");

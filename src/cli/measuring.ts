@@ -33,12 +33,17 @@ export function runOptionsOf({ results }: LedgerFlags, live: LiveOutput): RunOpt
   };
 }
 
-/** When stdout holds a format for machines, the table goes where the progress went. */
-export async function present(subject: Subject, outputs: Outputs, storedIn: string): Promise<void> {
-  const forPeople = outputs.stdout === "terminal" ? process.stdout : process.stderr;
+/** When stdout holds a format for machines, or the load, the table goes where the progress went. */
+export async function present(
+  subject: Subject,
+  outputs: Outputs,
+  storedIn: string,
+  isStdoutLoaded = false,
+): Promise<void> {
+  const forPeople = outputs.stdout === "terminal" && !isStdoutLoaded ? process.stdout : process.stderr;
   forPeople.write("\n");
   await print(subject, "terminal", forPeople);
   forPeople.write(`\nStored in ${storedIn}\n`);
-  if (forPeople !== process.stdout) await print(subject, outputs.stdout, process.stdout);
+  if (outputs.stdout !== "terminal") await print(subject, outputs.stdout, process.stdout);
   await writeFiles(subject, outputs);
 }

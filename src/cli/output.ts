@@ -7,6 +7,7 @@ import { FORMAT_NAMES, FORMATS, type FormatName } from "../report/formats.js";
 import type { Subject } from "../report/subject.js";
 import { printable, terminalOf } from "../report/terminal.js";
 import type { LedgerFlags, OutputFlags } from "./flags.js";
+import { pathWord } from "./path-word.js";
 
 /** Where a command's report goes. */
 export interface Outputs {
@@ -76,7 +77,5 @@ export async function deliver(subject: Subject, outputs: Outputs): Promise<void>
 
 /** How to get the page of a stored run, as a command that can be pasted. */
 export function pageHint(folder: string): string {
-  const path = folder.startsWith("-") ? `./${folder}` : folder;
-  const word = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
-  return `Charts for a browser: tailmark report ${word} --format html --out ${DEFAULT_PAGE}`;
+  return `Charts for a browser: tailmark report ${pathWord(folder)} --format html --out ${DEFAULT_PAGE}`;
 }

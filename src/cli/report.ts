@@ -1,5 +1,13 @@
 import { type Command, Option } from "commander";
-import { type OutputFlags, RUN_NAMES, type RuleFlags, withOutput, withRules } from "./flags.js";
+import {
+  givenUnder,
+  type OutputFlags,
+  RULES_HEADING,
+  RUN_NAMES,
+  type RuleFlags,
+  withOutput,
+  withRules,
+} from "./flags.js";
 
 export interface ReportFlags extends OutputFlags, RuleFlags {
   compare?: boolean;
@@ -28,6 +36,8 @@ Examples:
   tailmark report --history checkout-logs --out ledger.csv`,
     )
     .action(async (names: string[], flags: ReportFlags) => {
+      const rule = givenUnder(command, RULES_HEADING);
+      if (rule && !flags.compare && !flags.history) command.error(`error: ${rule} needs --compare or --history`);
       const { report } = await import("./report-action.js");
       await report(names, flags);
     });

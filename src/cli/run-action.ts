@@ -14,7 +14,8 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
   ]);
   const [rules, outputs] = [rulesOf(flags), outputsOf(flags)];
   const fleet = flags.listen === undefined ? undefined : (await import("./fleet-flags.js")).fleetOf(flags);
-  if (plan.input.kind === "stdout" && !fleet && outputs.stdout !== "terminal") {
+  const isStdoutLoaded = plan.input.kind === "stdout" && !fleet;
+  if (isStdoutLoaded && outputs.stdout !== "terminal") {
     throw new Failure("usage", "The load goes to stdout, so the report cannot. Write it with --out FILE.");
   }
   const live = new LiveOutput();
@@ -34,7 +35,7 @@ export async function run(scenario: string, flags: RunFlags): Promise<number> {
       },
     },
   ).finally(() => live.clear());
-  await present(subject, outputs, `${folder}\n${pageHint(folder)}`);
+  await present(subject, outputs, `${folder}\n${pageHint(folder)}`, isStdoutLoaded);
 
   if (cutShort?.kind === "interrupted" || cutShort?.kind === "broken") return EXIT[cutShort.kind];
   const exits = [EXIT[record.verdict], COMPARISON_EXITS[subject.comparison?.verdict ?? "no-change"]];

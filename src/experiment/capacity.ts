@@ -63,13 +63,31 @@ export async function findCapacity(search: Search, rig: KeptRig, options: RunOpt
   const startedAt = new Date();
   using writer = new RunWriter(options.resultsDir, search.plan.name, startedAt);
   const runs = new Map<Trial, FinishedRun | undefined>();
-  for (let step = nextStep([], search.range); step; step = nextStep([...runs.keys()], search.range)) {
-    const before = [...runs.values()].at(-1);
-    if (before) await awaitLeftovers(search.plan, before.record, options);
-    const resultsDir = join(writer.folder, TRIALS_FOLDER);
-    const { trial, run } = await tryRate(search, step, rig, { ...options, resultsDir });
-    runs.set({ ...trial, folder: run && relative(writer.folder, run.folder) }, run);
-    options.note(`Trial ${runs.size}, ${describeTrial(trial)}`);
+  const store = async (record: RunRecord, { folder, histograms }: FinishedRun): Promise<FinishedRun> => {
+    const stored = { record: { ...record, id: writer.id, startedAt: startedAt.toISOString() }, histograms };
+    writer.append(readTimeline(folder));
+    writer.releaseReserve();
+    await writer.save(stored);
+    return { ...stored, folder: writer.folder };
+  };
+  try {
+    for (let step = nextStep([], search.range); step; step = nextStep([...runs.keys()], search.range)) {
+      const before = [...runs.values()].at(-1);
+      if (before) await awaitLeftovers(search.plan, before.record, options);
+      const resultsDir = join(writer.folder, TRIALS_FOLDER);
+      const { trial, run } = await tryRate(search, step, rig, { ...options, resultsDir });
+      runs.set({ ...trial, folder: run && relative(writer.folder, run.folder) }, run);
+      options.note(`Trial ${runs.size}, ${describeTrial(trial)}`);
+    }
+  } catch (error) {
+    const last = [...runs.values()].findLast(Boolean);
+    if (last) {
+      const reasons = ["The search was cut short, so it found no capacity. The figures are of its last trial."];
+      reasons.push(...Array.from(runs.keys(), (trial, index) => `Trial ${index + 1}, ${describeTrial(trial)}`));
+      const { folder } = await store({ ...last.record, partial: true, verdict: "inconclusive", reasons }, last);
+      options.note(`The trials so far are stored in ${folder}.`);
+    }
+    throw error;
   }
 
   const trials = [...runs.keys()];
@@ -79,15 +97,7 @@ export async function findCapacity(search: Search, rig: KeptRig, options: RunOpt
   const deciding = capacity.linesPerSecond === null ? lowestUnheld(trials)! : trials.at(-1)!;
   const run = runs.get(deciding);
   if (!run) throw new Failure("broken", deciding.reasons.join("\n"));
-  const record = {
-    ...searchRecord(search, run.record, capacity, deciding),
-    id: writer.id,
-    startedAt: startedAt.toISOString(),
-  };
-  writer.append(readTimeline(run.folder));
-  writer.releaseReserve();
-  await writer.save({ record, histograms: run.histograms });
-  return { record, histograms: run.histograms, folder: writer.folder };
+  return await store(searchRecord(search, run.record, capacity, deciding), run);
 }
 
 async function tryRate(

@@ -14,6 +14,7 @@ import {
   type Downward,
   type Hello,
   type Method,
+  MOST_FILES,
   type SentEvent,
 } from "./messages.js";
 import { Uplink } from "./uplink.js";
@@ -121,7 +122,9 @@ export class Duty {
     const { clockShiftUs } = argument;
     const prepared = host.prepare(unpack(plan, argument, uplink.anchorFor(clockShiftUs)));
     this.repeat = { host, prepared, released, clockShiftUs, isStamping: false };
-    return prepared;
+    const { pipeline, files } = await prepared;
+    // Past that many, they are copies of one config, for one log file after another.
+    return { pipeline, files: files.slice(0, MOST_FILES) };
   }
 
   private async release(): Promise<void> {

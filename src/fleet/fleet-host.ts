@@ -9,6 +9,7 @@ import type { LatencyMs } from "../record/run-record.js";
 import type { ConfigFile, JavaRuntime, ProcessSetup } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Disruption } from "../scenario/plan-faults.js";
+import { copyName } from "../stack/render.js";
 import { pack } from "./assignment.js";
 import type { Member } from "./member.js";
 import type { Answer, Argument, Method, SentEvent } from "./messages.js";
@@ -56,7 +57,11 @@ export class FleetHost implements Host {
     const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
     const preparing = this.each("prepare", (index) => pack(plan, assignment, index, this.musterAnchor));
     const answers = await Promise.race([preparing, aborted]);
-    const names = plan.pipeline.flatMap((spec) => spec.configs.map(({ name }) => join("configs", spec.name, name)));
+    const names = plan.pipeline.flatMap((spec) =>
+      spec.configs
+        .flatMap(({ name }) => [name, ...spec.share.files.map(({ n }) => copyName(name, n))])
+        .map((name) => join("configs", spec.name, name)),
+    );
     const prepared = answers.flatMap((answer) => answer ?? []);
     return {
       pipeline: distinct(prepared.flatMap(({ pipeline }) => pipeline)),
@@ -206,10 +211,8 @@ function recordOf({ member: { name, problem, clock }, lagMs }: Standing): HostRe
 
 /** The files of these names. A name that came over the wire is only ever compared. */
 function named(names: readonly string[], files: readonly ConfigFile[] = []): ConfigFile[] {
-  return names.flatMap((name) => {
-    const text = files.find((file) => file.name === name)?.text;
-    return text === undefined ? [] : { name, text };
-  });
+  const expected = new Set(names);
+  return files.filter(({ name }) => expected.has(name));
 }
 
 /** Hosts that run the same are recorded once. One with another JDK or version is listed beside them. */

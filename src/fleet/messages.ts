@@ -15,7 +15,8 @@ const count = z.int().nonnegative();
 const instant = z.number();
 const word = z.string().max(200);
 const text = z.string().max(200_000);
-const files = z.array(z.object({ name: z.string().max(1000), text })).max(200);
+export const MOST_FILES = 200;
+const files = z.array(z.object({ name: z.string().max(1000), text })).max(MOST_FILES);
 
 const assignment = z.object({
   markerId: z.uint32(),

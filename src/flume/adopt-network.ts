@@ -29,8 +29,8 @@ export function adoptNetwork(adoptions: Adoption[]): void {
     const sinks = adoption.all("sinks", "avro", "thrift");
     const addresses = sinks.map((sink) => ({ sink, host: sink.get("hostname") ?? "", port: sink.get("port") ?? "" }));
     for (const { sink, host, port } of addresses) {
-      // These reach the client as they are, and win over hostname and port.
-      sink.remove(/^hosts(\.|$)/);
+      // These reach the client as they are, and win over hostname and port. A balancing client needs two hosts.
+      sink.remove(/^(hosts(\.|$)|client\.type$)/);
       if (OUR_PORT.test(port)) {
         if (!LOOPBACK.test(host)) sink.set("hostname", "127.0.0.1");
         continue;

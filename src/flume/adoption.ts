@@ -1,4 +1,6 @@
 import type { Agent, Component } from "./agent.js";
+import { batchThatFits } from "./batch-limits.js";
+import { BATCHES } from "./sizes.js";
 import type { Kind } from "./types.js";
 
 /** What the configs are pointed at. */
@@ -53,6 +55,9 @@ export class Adoption {
         // It stays as a null sink, or its channel would fill and stop the source.
         component.remove(/^(?!(type|channel)$)/);
         component.set("type", "null");
+        const [, usual] = BATCHES["sinks.null"]!;
+        const batch = batchThatFits(component.channels[0], usual);
+        if (batch < usual) component.set("batchSize", String(batch));
       }
     }
   }

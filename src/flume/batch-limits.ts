@@ -1,41 +1,6 @@
 import type { Finding } from "../record/run-record.js";
 import type { Agent, Component } from "./agent.js";
-
-/** A number's keys, the first of which wins, and its default. */
-type Setting = [keys: string[], fallback: number];
-
-/** Flume holds these against the channel's transaction when it starts. */
-const BATCHES: Record<string, Setting> = {
-  "sources.taildir": [["batchSize"], 100],
-  "sources.spooldir": [["batchSize"], 100],
-  "sources.exec": [["batchSize"], 20],
-  "sources.kafka": [["batchSize"], 1000],
-  "sources.multiport_syslogtcp": [["batchSize"], 100],
-  "sources.jms": [["batchSize"], 100],
-  "sources.seq": [["batchSize"], 1],
-  "sources.stress": [["batchSize"], 1],
-  "sinks.kafka": [["flumeBatchSize", "batchSize"], 100],
-  "sinks.avro": [["batch-size"], 100],
-  "sinks.thrift": [["batch-size"], 100],
-  "sinks.hdfs": [["hdfs.batchSize"], 100],
-  "sinks.hive": [["batchSize"], 15_000],
-  "sinks.hbase": [["batchSize"], 100],
-  "sinks.hbase2": [["batchSize"], 100],
-  "sinks.asynchbase": [["batchSize"], 100],
-  "sinks.file_roll": [["sink.batchSize"], 100],
-  "sinks.null": [["batchSize"], 100],
-};
-
-const TRANSACTIONS: Record<string, Setting> = {
-  "channels.memory": [["transactionCapacity"], 100],
-  "channels.file": [["transactionCapacity"], 10_000],
-  "channels.spillablememory": [["transactionCapacity"], 10_000],
-};
-
-const CAPACITIES: Record<string, Setting> = {
-  "channels.memory": [["capacity"], 100],
-  "channels.file": [["capacity"], 1_000_000],
-};
+import { BATCHES, CAPACITIES, type Sizes, TRANSACTIONS } from "./sizes.js";
 
 interface Size {
   component: Component;
@@ -45,13 +10,18 @@ interface Size {
 }
 
 /** Absent unless it is a plain number: a reference to a variable may stand for any. */
-function sizeOf(component: Component, settings: Record<string, Setting>): Size | undefined {
+function sizeOf(component: Component, settings: Sizes): Size | undefined {
   const [keys, fallback] = settings[`${component.kind}.${component.type}`] ?? [];
   if (!keys) return undefined;
   const key = keys.find((each) => component.get(each));
   const text = key ? component.get(key)! : String(fallback);
   if (!/^[1-9]\d*$/.test(text)) return undefined;
   return { component, fullKey: component.fullKey(key ?? keys[0]!), value: Number(text), isDefault: !key };
+}
+
+/** The largest batch, up to `wanted`, that the channel's transactions hold. */
+export function batchThatFits(channel: Component | undefined, wanted: number): number {
+  return Math.min(wanted, (channel && sizeOf(channel, TRANSACTIONS)?.value) ?? wanted);
 }
 
 /** A batch must fit in a transaction, and a transaction in its channel. */

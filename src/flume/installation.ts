@@ -124,9 +124,9 @@ function listPlugins(home: string, jarDirs: string[]): ConfigFile {
   return { name: "plugins.sha256", text: jars.map((path) => `${digest(path)}  ${relative(home, path)}\n`).join("") };
 }
 
-/** From 1.10, Flume takes default arguments from these files, and some of them win over the config that we give it. */
-export function checkDefaultArguments(confDirs: string[]): void {
-  for (const path of ["/etc/flume", ...confDirs].map((dir) => join(dir, "flume.opts")).filter(existsSync)) {
+/** From 1.10, Flume takes default arguments from a file in these folders, and some win over the config that we give it. */
+export function checkDefaultArguments(classpath: string[]): void {
+  for (const path of ["/etc/flume", ...classpath].map((dir) => join(dir, "flume.opts")).filter(existsSync)) {
     const risky = Object.keys(parse(readFileSync(path, "latin1"))).find((key) =>
       /^-*(u|conf-uri|z|zkConnString|prov|conf-provider|b|backup-directory)$/.test(key),
     );

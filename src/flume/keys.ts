@@ -6,7 +6,7 @@ const RPC_SINK = `hostname port batch-size connect-timeout request-timeout reset
   host-selector backoff maxBackoff max-attempts ssl trust-all-certs truststore truststore-password truststore-type
   ${TLS_LISTS}`;
 const BYTE_CAPACITY = "byteCapacity byteCapacityBufferPercentage";
-const FILE_CHANNEL = `capacity transactionCapacity keep-alive checkpointDir backupCheckpointDir dataDirs useDualCheckpoints
+const FILE_CHANNEL = `transactionCapacity checkpointDir backupCheckpointDir dataDirs useDualCheckpoints
   compressBackupCheckpoint checkpointInterval checkpointOnClose maxFileSize minimumRequiredSpace use-log-replay-v1
   use-fast-replay fsyncPerTransaction fsyncInterval encryption.*`;
 const HDFS =
@@ -40,7 +40,7 @@ export const KEYS: Record<string, string> = {
   "sources.stress": `size batchSize maxTotalEvents maxSuccessfulEvents maxEventsPerSecond ${BACKOFF}`,
 
   "channels.memory": `capacity transactionCapacity keep-alive ${BYTE_CAPACITY}`,
-  "channels.file": FILE_CHANNEL,
+  "channels.file": `capacity keep-alive ${FILE_CHANNEL}`,
   "channels.spillablememory": `memoryCapacity overflowCapacity overflowTimeout overflowDeactivationThreshold avgEventSize
     ${BYTE_CAPACITY} ${FILE_CHANNEL}`,
   "channels.kafka": `kafka.bootstrap.servers kafka.topic kafka.pollTimeout parseAsFlumeEvent defaultPartitionId
@@ -114,6 +114,7 @@ export const MEANT: Record<string, Record<string, string>> = {
     brokerList: "kafka.bootstrap.servers",
     batchTimeout: "batchDurationMillis",
   },
+  "channels.spillablememory": { capacity: "memoryCapacity", "keep-alive": "overflowTimeout" },
   "sinks.kafka": {
     maxBatchSize: "flumeBatchSize",
     "serializer.class": "kafka.producer.value.serializer",

@@ -26,6 +26,8 @@ export interface FetchedPartition {
   errorCode: number;
   /** The offset after the last record that may be read now. */
   endOffset: number;
+  /** Past `endOffset` while a transaction is open, since that holds back every later record. */
+  highWatermark: number;
   aborted: AbortedTransaction[];
   /** Where its record batches lie in the frame. */
   start: number;
@@ -101,6 +103,7 @@ export function decodeFetch(frame: Buffer): FetchResponse {
         partition: frame.readInt32BE(head),
         errorCode: frame.readInt16BE(head + 4),
         endOffset: readInt64(frame, head + 14),
+        highWatermark: readInt64(frame, head + 6),
         aborted,
         start,
         end: at,

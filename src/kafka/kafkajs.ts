@@ -98,7 +98,10 @@ export async function encodeCall<Api extends keyof Apis>(
   const apiVersion = VERSIONS[api];
   const { protocol } = require(`kafkajs/src/protocol/requests/${api}`);
   const { request, response } = protocol({ version: apiVersion })(fields);
-  return { apiKey: request.apiKey, apiVersion, body: (await request.encode()).buffer, decode: response.decode };
+  const body: Buffer = (await request.encode()).buffer;
+  // kafkajs writes an empty list as null, which asks for every topic of the cluster.
+  if (api === "metadata" && body.readInt32BE(0) < 0) body.writeInt32BE(0, 0);
+  return { apiKey: request.apiKey, apiVersion, body, decode: response.decode };
 }
 
 interface ScramStep {

@@ -21,6 +21,8 @@ interface Partition {
   /** Not yet acknowledged, oldest first. Only the last can be unsealed and still growing. */
   batches: ProduceBatch[];
   sequence: number;
+  /** Until then the broker takes any sequence number, so a second batch could get in ahead of a refused first. */
+  isKnownToBroker?: true;
   nextKey?: () => number;
 }
 
@@ -64,7 +66,8 @@ export class ProduceQueue {
 
   /** When a waiting partition's next batch may go: at once if it is full or a retry, else after lingering. */
   dueUs(partition: number): number {
-    const { batches } = this.partitions[partition]!;
+    const { batches, isKnownToBroker } = this.partitions[partition]!;
+    if (this.identity && !isKnownToBroker && batches[0]!.isInFlight) return Number.POSITIVE_INFINITY;
     const batch = batches.find(({ isInFlight }) => !isInFlight)!;
     return batch.wire || batch !== batches.at(-1) ? 0 : batch.openedUs + this.settings.lingerMs * 1000;
   }
@@ -84,8 +87,9 @@ export class ProduceQueue {
   }
 
   acknowledge(partition: number, batch: ProduceBatch): void {
-    const { batches } = this.partitions[partition]!;
-    batches.splice(batches.indexOf(batch), 1);
+    const state = this.partitions[partition]!;
+    state.isKnownToBroker = true;
+    state.batches.splice(state.batches.indexOf(batch), 1);
     this.bytes -= batch.size;
     if (batch.buffer.length === this.settings.batchBytes) this.spare.push(batch.buffer);
   }

@@ -38,8 +38,8 @@ export function encodeProduce(frame: Buffer, topic: string, acks: Acks, batches:
   return frame;
 }
 
-/** The error code of each partition that has one. */
-export function decodeProduce(frame: Buffer): Map<number, number> {
+/** `errors` has the code of each partition that has one. */
+export function decodeProduce(frame: Buffer): { errors: Map<number, number>; throttleMs: number } {
   const errors = new Map<number, number>();
   let at = RESPONSE_HEADER_BYTES + 4;
   at += 2 + frame.readUInt16BE(at);
@@ -48,7 +48,7 @@ export function decodeProduce(frame: Buffer): Map<number, number> {
     const errorCode = frame.readInt16BE(at + 4);
     if (errorCode !== 0) errors.set(frame.readInt32BE(at), errorCode);
   }
-  return errors;
+  return { errors, throttleMs: frame.readInt32BE(at) };
 }
 
 export function requestProducerId(link: Link): Promise<Omit<BatchIdentity, "sequence">> {

@@ -82,11 +82,12 @@ export class Producer {
     const frame = encodeProduce(buffer.subarray(0, bytes), topic, acks, sent);
     route.inFlight++;
     try {
-      const errors = acks === 0 ? await link.post(frame) : await link.exchange(frame, decodeProduce);
+      const answer = acks === 0 ? await link.post(frame) : await link.exchange(frame, decodeProduce);
+      if (answer?.throttleMs) throw throttled();
       route.spare.push(buffer);
       this.trouble = undefined;
       for (const { partition, batch } of sent) {
-        const code = errors?.get(partition) ?? 0;
+        const code = answer?.errors.get(partition) ?? 0;
         if (code === 0 || code === DUPLICATE_SEQUENCE) queue.acknowledge(partition, batch);
         else if (MAY_PASS.has(code)) this.retry(partition, batch, new BrokerError(code));
         else this.onFailure(refusal(topic, code));
@@ -128,7 +129,8 @@ export class Producer {
       } catch (error) {
         if (error instanceof Failure) return this.onFailure(error);
         if (error instanceof BrokerError && error.code === CLUSTER_AUTHORIZATION_FAILED) {
-          return this.onFailure(notAllowed(this.topic, "Write"));
+          const older = "Before Kafka 2.8, acks=all takes IdempotentWrite on the cluster too; acks=1 does not.";
+          return this.onFailure(new Failure("broken", `${notAllowed(this.topic, "Write").message}\n${older}`));
         }
         this.trouble = error;
       }
@@ -149,6 +151,15 @@ export class Producer {
       this.trouble = error;
     }
   }
+}
+
+/** Our own wait for a quota would pass for the pipeline's latency. */
+function throttled(): Failure {
+  return new Failure(
+    "broken",
+    "The cluster's quota throttles Tailmark's producer, so the load was stopped.\n" +
+      "Lower the rate, or ask for a higher producer_byte_rate or request_percentage.",
+  );
 }
 
 function refusal(topic: string, code: number): Failure {

@@ -73,6 +73,7 @@ export class ArrivalOrder {
       atUs,
       status: {
         caughtUpUs: Math.min(...all.map(({ caughtUpUs }) => caughtUpUs)),
+        heldBackUs: Math.min(...all.map(({ heldBackUs }) => heldBackUs)),
         foreignRecords: sum("foreignRecords"),
         foreignBytes: sum("foreignBytes"),
         unreadOffsets: sum("unreadOffsets"),

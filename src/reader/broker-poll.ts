@@ -98,6 +98,7 @@ export class BrokerPoll implements Disposable {
           scanner.begin(cursor.partition, arrivedUs, cursor.lagUs(sentUs, arrivedUs, heldUpUs), cursor.broker);
           offset = readBatches(frame, fetched, offset, scanner);
         }
+        cursor.noteHeldBack(fetched.endOffset, fetched.highWatermark, sentUs);
         cursor.advance(offset, fetched.endOffset, sentUs, arrivedUs, heldUpUs);
       }
       return whole;

@@ -8,6 +8,8 @@ export class Cursor implements Position {
   private answeredUs: number;
   /** Every record that the partition held at this time has been read. */
   caughtUpUs: number;
+  /** Set while an open transaction holds records back. All that came before `sinceUs` have been let through. */
+  heldBack: { sinceUs: number; offset: number; seenUs: number } | undefined;
   /** The id of the partition's leader. */
   broker = 0;
 
@@ -32,6 +34,14 @@ export class Cursor implements Position {
     const excusedUs = Math.max(0, untilUs - this.answeredUs);
     for (const waiting of this.backlog) waiting.sinceUs += excusedUs;
     this.answeredUs += excusedUs;
+  }
+
+  /** To be called before `advance`. On a busy topic some transaction is always open, so each gives way to the next. */
+  noteHeldBack(endOffset: number, highWatermark: number, sentUs: number): void {
+    const { heldBack } = this;
+    if (heldBack && endOffset < heldBack.offset) return;
+    const sinceUs = heldBack?.seenUs ?? this.caughtUpUs;
+    this.heldBack = highWatermark > endOffset ? { sinceUs, offset: highWatermark, seenUs: sentUs } : undefined;
   }
 
   /** Takes in a response: it was read up to `offset`, of a partition that ended at `endOffset`. */

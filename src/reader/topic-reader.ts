@@ -17,6 +17,8 @@ const LAYOUT_RETRY_MS = 25;
 export interface ReaderStatus {
   /** Every record that the topic held at this time has been read. */
   caughtUpUs: number;
+  /** Records that came after this time may be waiting behind an open transaction. Infinity when none is open. */
+  heldBackUs: number;
   foreignRecords: number;
   foreignBytes: number;
   unreadOffsets: number;
@@ -72,10 +74,14 @@ export class TopicReader {
   status(): ReaderStatus {
     // A partition added since the last look at the layout could hold anything.
     let caughtUpUs = this.layoutSeenUs;
-    for (const cursor of this.cursors.values()) caughtUpUs = Math.min(caughtUpUs, cursor.caughtUpUs);
+    let heldBackUs = Number.POSITIVE_INFINITY;
+    for (const cursor of this.cursors.values()) {
+      caughtUpUs = Math.min(caughtUpUs, cursor.caughtUpUs);
+      heldBackUs = Math.min(heldBackUs, cursor.heldBack?.sinceUs ?? heldBackUs);
+    }
     const trouble = this.trouble && this.trouble.atUs > caughtUpUs ? this.trouble.message : undefined;
     const { foreignRecords, foreignBytes } = this.scanner;
-    return { caughtUpUs, foreignRecords, foreignBytes, unreadOffsets: this.unreadOffsets, trouble };
+    return { caughtUpUs, heldBackUs, foreignRecords, foreignBytes, unreadOffsets: this.unreadOffsets, trouble };
   }
 
   private excuse(cursors: readonly Cursor[], untilUs: number): void {

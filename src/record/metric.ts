@@ -50,9 +50,7 @@ export const METRICS: readonly Metric[] = [
 ];
 
 function probe(name: string): Metric {
-  const { unit = "", together } = probeKind(name) ?? {};
-  // Where the least of several is the one to show, more is better.
-  const better = together === "min" ? "higher" : "lower";
+  const { unit = "", better = "lower" } = probeKind(name) ?? {};
   return { name, label: probeLabel(name), unit, better, isProbe: true, of: ({ probes }) => probes?.[name] ?? null };
 }
 

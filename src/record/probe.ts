@@ -8,6 +8,8 @@ export interface ProbeKind {
   overTime: "mean" | "max" | "min";
   /** How the figure of several processes, channels or brokers is made from theirs. */
   together: "sum" | "max" | "min";
+  /** Lower, unless this says otherwise. */
+  better?: "higher";
 }
 
 export const TOGETHER = {
@@ -41,12 +43,12 @@ export const PROBE_SERIES = {
   heapAfterGc: kind("heap after GC", "MB", "max", "sum"),
 
   channelFill: kind("channel fill", "%", "max", "max"),
-  channelCapacity: kind("channel capacity", "", "max", "min"),
-  channelPuts: kind("channel puts", "/s", "mean", "sum"),
-  channelTakes: kind("channel takes", "/s", "mean", "sum"),
-  sourceAccepted: kind("events accepted by the source", "/s", "mean", "sum"),
+  channelCapacity: { ...kind("channel capacity", "", "max", "min"), better: "higher" },
+  channelPuts: { ...kind("channel puts", "/s", "mean", "sum"), better: "higher" },
+  channelTakes: { ...kind("channel takes", "/s", "mean", "sum"), better: "higher" },
+  sourceAccepted: { ...kind("events accepted by the source", "/s", "mean", "sum"), better: "higher" },
   sourceRefused: kind("puts refused by the channel", "/s", "mean", "sum"),
-  sinkDrained: kind("events drained by the sink", "/s", "mean", "sum"),
+  sinkDrained: { ...kind("events drained by the sink", "/s", "mean", "sum"), better: "higher" },
   sinkEmpty: kind("empty sink batches", "/s", "mean", "sum"),
   sinkRollbacks: kind("sink rollbacks", "/s", "mean", "sum"),
 
@@ -63,7 +65,7 @@ export const PROBE_SERIES = {
   brokerLocal: kind("broker local time", "ms", "mean", "max"),
   brokerRemote: kind("broker remote time", "ms", "mean", "max"),
   brokerResponse: kind("broker response time", "ms", "mean", "max"),
-  brokerIdle: kind("broker handlers idle", "%", "mean", "min"),
+  brokerIdle: { ...kind("broker handlers idle", "%", "mean", "min"), better: "higher" },
   /** By the path that the pipeline takes, so with any added delay. All above the least is a busy broker or machine. */
   roundTrip: kind("round trip to the broker", "ms", "min", "max"),
   brokerCpu: kind("broker CPU", "cores", "mean", "sum"),

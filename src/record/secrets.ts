@@ -13,6 +13,7 @@ const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,200})(\\?["']?[ \t]*(?:=>|[=:(])[ \t]*)
 const SPACED = /(?:(?<=^[ \t]{0,40})|(?<![\w.-])(?=--?\w))([\w.-]{1,200})([ \t]+)(?![=:(\s])/gm;
 const QUOTED_VALUE = /\\"((?:[^\\\n]|\\[^"])*)\\"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'/y;
 const REST_OF_LINE = /(?:[^\n\\]|\\[\s\S])*/y;
+const WORD_IN_NAME = /(?<=[a-z]\.)[a-z]{4,12}(?=\.[A-Za-z])/g;
 const WORD = /[^\s"']+/y;
 
 /** Secrets that their surroundings give away. The first group is the secret. */
@@ -70,10 +71,17 @@ export class Secrets {
 
   /** Takes note of the secrets in any plain data. */
   learn(data: unknown): this {
-    this.rewrite(data, (secret) => {
+    const inNames = new Set<string>();
+    const onSecret = (secret: string): string => {
       if (secret.length >= SHORTEST_SOUGHT) this.values.add(secret);
       return secret;
+    };
+    this.rewrite(data, onSecret, (text) => {
+      for (const [word] of text.matchAll(WORD_IN_NAME)) inNames.add(word);
+      return text;
     });
+    // To mask the password `kafka` in `flume.sink.kafka.KafkaSink` would spoil the config, and give the password away.
+    for (const word of inNames) this.values.delete(word);
     return this;
   }
 

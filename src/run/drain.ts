@@ -16,6 +16,8 @@ export interface DrainState {
   lastMarkerUs: number;
   /** Every record that the topic held at this time has been counted. */
   caughtUpUs: number;
+  /** Records that came after this time may be waiting behind an open transaction. */
+  heldBackUs: number;
   /** When the last incident ended, and until when lines may still come because of one. */
   aftermath?: { endedUs: number; lateUs: number };
 }
@@ -45,8 +47,10 @@ export function isReaderBehind(caughtUpUs: number, nowUs: number): boolean {
  * up to now: while the reader is frozen, behind or cut off, silence proves nothing.
  */
 export function drainEnding(state: DrainState, { quietMs, limitMs }: Plan["drain"], nowUs: number): Ending | undefined {
-  const { outstanding, finishedUs, caughtUpUs } = state;
-  if (caughtUpUs >= quietAtUs(state, quietMs)) return { kind: "drained" };
+  const { outstanding, finishedUs, caughtUpUs, heldBackUs } = state;
+  const quietUs = quietAtUs(state, quietMs);
+  const mayBeHeldBack = outstanding > 0 && heldBackUs < quietUs;
+  if (caughtUpUs >= quietUs && !mayBeHeldBack) return { kind: "drained" };
   const limitUs = finishedUs + limitMs * 1000;
   const readerBehind = isReaderBehind(caughtUpUs, nowUs);
   const settlingUs = (state.aftermath?.endedUs ?? 0) > 0 ? SETTLE_AFTER_INCIDENT_US : 0;

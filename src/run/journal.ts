@@ -56,7 +56,7 @@ export class Journal {
   stoppedEarly: string | undefined;
   /** When the reader last came back from being cut off. The pipeline may have been cut off too. */
   regainedUs = 0;
-  reader: ReaderStatus = { caughtUpUs: 0, foreignRecords: 0, foreignBytes: 0, unreadOffsets: 0 };
+  reader: ReaderStatus = { caughtUpUs: 0, heldBackUs: 0, foreignRecords: 0, foreignBytes: 0, unreadOffsets: 0 };
   private readonly probes: ProbeLog;
   private hosts: HostRecord[] | undefined;
   private reported = 0;

@@ -64,8 +64,15 @@ export function drainState({
   const { delivered } = accountant;
   // A topic that could not be reached was not quiet.
   const lastMarkerUs = Math.max(accountant.lastMarkerUs, regainedUs);
-  const { caughtUpUs } = reader;
-  return { outstanding: written - delivered, finishedUs, lastMarkerUs, caughtUpUs, aftermath: incidents.aftermath() };
+  const { caughtUpUs, heldBackUs } = reader;
+  return {
+    outstanding: written - delivered,
+    finishedUs,
+    lastMarkerUs,
+    caughtUpUs,
+    heldBackUs,
+    aftermath: incidents.aftermath(),
+  };
 }
 
 /** What we did not start is not ours to flood. */

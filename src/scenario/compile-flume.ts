@@ -45,8 +45,8 @@ function useInstallation({ entry, preset, spec, render }: Draft, { baseDir }: Co
   const home = userPath(baseDir, render("home", entry.home!));
   const confDir = entry.confDir ? userPath(baseDir, render("confDir", entry.confDir)) : join(home, "conf");
   if (entry.confDir && !existsSync(confDir)) throw new Error(`There is no folder ${confDir}. Mend confDir.`);
-  checkDefaultArguments([confDir]);
   const { version, classpath, javaHome, javaOptions, env, configs, notes } = readInstallation(home, confDir, spec.env);
+  checkDefaultArguments(classpath);
   if (entry.version && entry.version !== version) {
     throw new Error(`holds Flume ${version}, but version asks for ${entry.version}. Remove one of the two.`);
   }

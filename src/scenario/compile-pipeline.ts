@@ -54,9 +54,9 @@ export function compilePipeline(
 
 /** A name is a folder, so two processes of one kind are numbered. */
 function numberNamesakes(specs: ProcessSpec[]): void {
-  const names = specs.map(({ name }) => name);
+  const names = specs.map(({ name }) => name.toLowerCase());
   for (const [index, spec] of specs.entries()) {
-    if (names.indexOf(spec.name) !== names.lastIndexOf(spec.name)) spec.name += `-${index + 1}`;
+    if (names.indexOf(names[index]!) !== names.lastIndexOf(names[index]!)) spec.name += `-${index + 1}`;
   }
 }
 

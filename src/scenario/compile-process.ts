@@ -64,7 +64,10 @@ export function compileProcess(entry: ProcessEntry, path: Path, context: Context
   };
   const env = Object.entries({ ...preset?.env, ...entry.env }).map(([key, value]) => [key, render("env", value)]);
   const spec: ProcessSpec = {
-    name: entry.name ?? preset?.name ?? basename(command?.[0] ?? image ?? "external").replace(/[:@].*|[^\w.-]/g, ""),
+    name:
+      entry.name ??
+      preset?.name ??
+      (basename(command?.[0] ?? image ?? "external").replace(/[:@].*|[^\w.-]/g, "") || "pipeline"),
     version,
     versionArguments: preset?.versionArguments,
     command: (command ?? preset?.command ?? []).map((word) => render("command", word)),
@@ -148,7 +151,9 @@ function readConfigs(entry: ProcessEntry, preset: Preset | undefined, baseDir: s
   const own = asList(entry.config).map((file) => userPath(baseDir, file));
   const paths = own.length > 0 || !preset ? own : presetConfigs(preset);
   const names = paths.map((path) => basename(path));
-  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  // macOS tells no two names apart by their case.
+  const folded = names.map((name) => name.toLowerCase());
+  const repeated = names.find((name, index) => folded.indexOf(name.toLowerCase()) < index);
   if (repeated) throw new Error(`has two files called ${repeated}, and they are rendered into one folder. Rename one.`);
   return paths.map((path, index) => ({ name: names[index]!, text: readTextFile(path) }));
 }

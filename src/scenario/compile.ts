@@ -1,4 +1,4 @@
-import { basename, dirname, extname } from "node:path";
+import { dirname } from "node:path";
 import { BUNDLED_DIR, findScenario } from "./bundled.js";
 import { compileDisturbances } from "./compile-faults.js";
 import { compileInput } from "./compile-input.js";
@@ -7,7 +7,7 @@ import { compileWorkload } from "./compile-load.js";
 import { compilePipeline } from "./compile-pipeline.js";
 import { compileProbes, requireProbed } from "./compile-probes.js";
 import { asList } from "./fields.js";
-import { NAME } from "./names.js";
+import { NAME, nameOfFile } from "./names.js";
 import type { Plan } from "./plan.js";
 import { isExternal } from "./plan-pipeline.js";
 import { parseDurationMs } from "./quantities.js";
@@ -22,7 +22,7 @@ export function loadPlan(pathOrName: string, overrides: readonly string[] = []):
   const scenario = source.parse(scenarioSchema);
   const baseDir = dirname(source.path);
 
-  const name = scenario.name ?? basename(source.path, extname(source.path)).replace(/[^\p{L}\p{N}._-]+/gu, "-");
+  const name = scenario.name ?? nameOfFile(source.path);
   if (!NAME.test(name)) source.report(["name"], "is missing, and the file's own name will not do for a folder.");
   const workload = compileWorkload(scenario, source);
   const { streams, input } = compileInput(scenario, workload, baseDir, source);

@@ -1,6 +1,15 @@
+import { parse } from "node:path";
 import { matching } from "./fields.js";
 
-export const NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u;
+export const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u;
+
+/** Composed, since macOS may store an accent apart from its letter. It can be empty. */
+export function nameOfFile(path: string): string {
+  return parse(path)
+    .name.normalize()
+    .replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "-")
+    .replace(/^[._-]+/, "");
+}
 
 export const name = matching(
   NAME,

@@ -18,7 +18,7 @@ export function applyOverride(data: unknown, assignment: string): Path {
     .replace(/\[([^\]]*)\]/g, ".$1")
     .split(".");
   const text = assignment.slice(equals + 1);
-  const value: unknown = /^(\[|\{(?!\{))/.test(text) ? parse(text, { schema: "failsafe", logLevel: "error" }) : text;
+  const isYaml = /^(\[|\{(?!\{))/.test(text);
 
   const path: Path = [];
   let container = data as Container;
@@ -30,7 +30,9 @@ export function applyOverride(data: unknown, assignment: string): Path {
     const key = Array.isArray(container) ? indexIn(container, step) : isFree ? step : keyIn(container, step);
     path.push(key);
     if (steps.length === 0) {
-      container[key] = value;
+      // A pretty error would quote the value, which may be a password.
+      container[key] =
+        isYaml && !isFree ? parse(text, { schema: "failsafe", logLevel: "error", prettyErrors: false }) : text;
       return path;
     }
     // A copy, since a YAML alias may share this part with another.

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import envPaths from "env-paths";
 import { lock } from "proper-lockfile";
@@ -19,7 +19,7 @@ const COORDINATE = /^([\w.-]+):([\w.-]+):([\w.-]+)$/;
 const FETCH_LIMIT_MS = 20 * 60_000;
 
 export function jarCacheDir(): string {
-  return join(process.env.TAILMARK_CACHE || envPaths("tailmark", { suffix: "" }).cache, "jars");
+  return resolve(process.env.TAILMARK_CACHE || envPaths("tailmark", { suffix: "" }).cache, "jars");
 }
 
 /**

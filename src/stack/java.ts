@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { codeOf, Failure, messageOf } from "../failure/failure.js";
 import type { JavaRuntime } from "../record/setup.js";
@@ -26,7 +26,7 @@ const found = new Map<string, Promise<Java>>();
 /** The JDK at `home`, or else the one that Maven would use: JAVA_HOME's, or the first on the PATH. */
 export function findJava(home?: string): Promise<Java> {
   const chosen = home ?? (process.env.JAVA_HOME || undefined);
-  const program = chosen ? join(chosen, "bin", "java") : "java";
+  const program = chosen ? resolve(chosen, "bin", "java") : "java";
   const remedy = home
     ? "Set pipeline.java to a JDK's home, the folder that holds bin/java."
     : `Install a JDK, 17 or later, and ${chosen ? "point JAVA_HOME at it" : "put it on the PATH or set JAVA_HOME"}.`;

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import { codeOf, Failure, messageOf } from "../failure/failure.js";
@@ -15,20 +15,19 @@ async function spawnGroup(launch: Launch): Promise<Life> {
   const { command, cwd, logPath, ifMissing } = launch;
   const [program = "", ...args] = command;
   const output = openSync(logPath, "a");
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...process.env, ...envOf(launch, process.env) },
-    detached: true,
-    stdio: ["ignore", output, output],
-  });
-  closeSync(output);
-  const { pid } = child;
-  if (pid === undefined) {
-    const [error] = await once(child, "error");
+  let child: ChildProcess;
+  try {
+    const env = { ...process.env, ...envOf(launch, process.env) };
+    child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", output, output] });
+    if (child.pid === undefined) await once(child, "spawn");
+  } catch (error) {
     const cause = { ENOENT: "there is no such program", EACCES: "it is not executable" }[codeOf(error) ?? ""];
     const remedy = ifMissing ?? "Install it, or give its full path.";
     throw new Failure("broken", `Cannot start "${program}": ${cause ?? messageOf(error)}.\n${remedy}`);
+  } finally {
+    closeSync(output);
   }
+  const pid = child.pid!;
   const watchdog = onHarnessDeath(["kill", "-s", "KILL", "--", `-${pid}`]);
   let isOver = false;
   const send: Life["send"] = async (signal) => {

@@ -7,6 +7,12 @@ import { fill, placeholdersIn } from "../scenario/templates.js";
 
 type Values = Readonly<Record<string, string>>;
 
+/** Of a config that is rendered once for each log file. */
+export function copyName(name: string, n: string | number): string {
+  const { name: stem, ext } = parse(name);
+  return `${stem}-${n}${ext}`;
+}
+
 /** Fills a process's templates for one repeat. */
 export class Renderer {
   readonly configs: ConfigFile[];
@@ -22,10 +28,7 @@ export class Renderer {
     const brokerList = JSON.stringify(given.brokers!.split(","));
     this.values = { ...given, brokerList, ...narrowed, ...spec.spareTopics };
     const copies = spec.configs.flatMap(({ name, text }) =>
-      this.valuesFor(text).map((values) => {
-        const { name: stem, ext } = parse(name);
-        return { name: values.n ? `${stem}-${values.n}${ext}` : name, text, values };
-      }),
+      this.valuesFor(text).map((values) => ({ name: values.n ? copyName(name, values.n) : name, text, values })),
     );
     this.configPaths = copies.map(({ name }) => join(given.configDir!, name));
     const config = this.configPaths[0] ?? "";

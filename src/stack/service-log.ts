@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, fstatSync, openSync, readSync, statSync, truncateSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync, statSync, truncateSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 
 const END_BYTES = 16 * 1024;
@@ -29,6 +29,8 @@ export class ServiceLog {
 
   /** All of a short log, or the first and last lines of a long one. */
   excerpt(): string {
+    // It lies in the process's own folder, which the process may tidy.
+    if (!existsSync(this.path)) return "";
     const descriptor = openSync(this.path, "r");
     try {
       const { size } = fstatSync(descriptor);

@@ -5,6 +5,8 @@ import { dirname, join } from "node:path";
 import getPort from "get-port";
 import { marked } from "marked";
 import { expect, test } from "vitest";
+import { setBaseline } from "#dist/ledger/baseline-writer.js";
+import { select } from "#dist/ledger/references.js";
 import { findJava } from "#dist/stack/java.js";
 import { sharedKafka } from "../support/kafka.js";
 import { FORMAT_1, ledgerSpace } from "../support/ledger.js";
@@ -63,6 +65,7 @@ async function furnish(space, command) {
   for (const name of command.startsWith("tailmark init") ? [] : (command.match(/[\w/.]+\.yaml/g) ?? [])) {
     space.write(name, /staging|fleet/.test(name) ? await kafka() : gate);
   }
+  const ledger = { dir: space.results, warn() {} };
   const real = JSON.parse(readFileSync(join(REAL_RUN, "run.json"), "utf8"));
   for (const [hour, name] of ["main", "jdk-11", "jdk-21", "jdk-25", "capacity-main", ""].entries()) {
     const [id, startedAt] = [`20270201-0${hour}0000-abcde${hour}`, `2027-02-01T0${hour}:00:00.000Z`];
@@ -72,7 +75,7 @@ async function furnish(space, command) {
       `results/checkout-logs/${id}/run.json`,
       JSON.stringify(record).replaceAll('"steady"', /burst/.test(command) ? '"burst"' : "$&"),
     );
-    if (name && command.split(" ").includes(name)) await space.cli("baseline", "set", name, id);
+    if (name && command.split(" ").includes(name)) setBaseline(ledger, name, select(ledger, id).runs, { by: "test" });
   }
   if (command.includes("reference-")) space.copy(join(ROOT, "results"));
   if (command.includes("downloads/")) cpSync(REAL_RUN, join(space.dir, command.split(" ").at(-1)), { recursive: true });

@@ -39,3 +39,18 @@ test.each([
     expect(record).toMatchObject({ partial: true, verdict: "inconclusive", total: { lost: 0 } });
   expect([readdirSync(space.scratch), processesNaming(space.dir)]).toEqual([[], []]);
 });
+
+test("Ctrl-C during a capacity search keeps the trials that it had finished", async () => {
+  const space = workspace();
+  space.write("s.yaml", { load: steady(20, "1s"), pipeline: testShipper(), kafka: await sharedKafka() });
+  const search = space.start(["capacity", "s.yaml", "--max-rate", "20", "--warm-up", "0s", "--trial", "4s"]);
+  await search.untilSaid(/Trial 1/);
+  search.child.kill("SIGINT");
+  expect((await search.done).code).toBe(130);
+  expect((await space.tailmark(["report", "--json"])).record).toMatchObject({
+    partial: true,
+    verdict: "inconclusive",
+    reasons: [expect.stringContaining("cut short"), expect.stringContaining("Trial 1")],
+  });
+  expect(Object.keys(space.filesIn("results"))).toContainEqual(expect.stringMatching(/trials.*run\.json$/));
+});

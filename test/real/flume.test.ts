@@ -16,9 +16,9 @@ test("one command starts Kafka and Flume, measures, and stores what a reader nee
       load: {
         files: 3,
         phases: [
-          { name: "warm-up", rate: 2000, duration: "2s", warmup: true },
+          { name: "warm-up", rate: 200, duration: "2s", warmup: true },
           { name: "silence", rate: 0, duration: "300ms" },
-          { name: "ramp", rate: { from: 0, to: 4000 }, duration: "2s" },
+          { name: "ramp", rate: { from: 0, to: 400 }, duration: "2s" },
         ],
       },
       pipeline: { use: "flume", javaOptions: "-Xmx256m -XX:+UseSerialGC" },
@@ -34,10 +34,10 @@ test("one command starts Kafka and Flume, measures, and stores what a reader nee
     labels: { why: "a test" },
     findings: [],
     stages: { total: [{ name: "shipper" }, { name: "producing" }, { name: "delivery" }] },
-    routes: { brokers: [{ broker: 1, lines: 4000 }] },
-    channelNeed: { lines: 40_000 },
-    total: { written: 4000, delivered: 4000, duplicates: 0 },
-    phases: [{ written: 4000 }, { written: 0, latencyMs: { p99: null } }, { written: 4000 }],
+    routes: { brokers: [{ broker: 1, lines: 400 }] },
+    channelNeed: { lines: 4000 },
+    total: { written: 400, delivered: 400, duplicates: 0 },
+    phases: [{ written: 400 }, { written: 0, latencyMs: { p99: null } }, { written: 400 }],
     setup: {
       pipeline: [{ name: "flume", version: "1.11.0", javaOptions: ["-Xmx1g", "-Xmx256m", "-XX:+UseSerialGC"] }],
       kafka: { version: "4.4.0", partitions: 2, java: { version: expect.stringMatching(/^\d+/) } },

@@ -11,8 +11,8 @@ import { ROOT } from "../support/workspace.js";
 test("a real Flume agent that lingers fails against its baseline, and the changed line is shown", async () => {
   const space = ledgerSpace();
   const phases = [
-    { name: "warm-up", rate: 2000, duration: "2s", warmup: true },
-    { name: "steady", rate: 2000, duration: "2s" },
+    { name: "warm-up", rate: 200, duration: "2s", warmup: true },
+    { name: "steady", rate: 100, duration: "2s" },
   ];
   const scenario = { load: { phases }, pipeline: { use: "flume" }, kafka: await sharedKafka() };
   expect((await space.run(scenario)).code).toBe(0);

@@ -62,6 +62,7 @@ test("a pipeline that exits midway is quoted, and the run is kept as partial", a
 
 test.each([
   ["a missing program", { command: ["no-such-shipper"] }, /Cannot start "no-such-shipper": there is no such program/],
+  ["an empty program", { command: [""] }, /Cannot start "": .*\nInstall/],
   ["a pipeline that exits at once", { command: ["sh", "-c", "echo bad config; exit 3"] }, /code 3\.\n.*bad config/],
   [
     "nothing arriving",

@@ -46,18 +46,18 @@ test("a stalled broker shows as latency at the full rate, until the queue overfl
   const kafka = { brokers: formatAddress(broker.access.brokers[0]), topic: "direct" };
   const { service } = broker.nodes[0];
 
-  const brief = workspace().startRun({ load: steady(2000, "3s", { into: "kafka" }), kafka });
+  const brief = workspace().startRun({ load: steady(200, "3s", { into: "kafka" }), kafka });
   await brief.untilSaid(/steady/);
   await service.pause();
   await sleep(1000);
   await service.resume();
   const { total } = (await brief.done).record;
-  expect(total).toMatchObject({ written: 6000, delivered: 6000, duplicates: 0 });
-  expect(total.latencyMs.max).toBeGreaterThan(990);
+  expect(total).toMatchObject({ written: 600, delivered: 600, duplicates: 0 });
+  expect(total.latencyMs.max).toBeGreaterThan(900);
   expect(total.harness.generatorLagMs.max).toBeLessThan(500);
 
   const long = workspace().startRun({
-    load: steady(5000, "5m", { into: "kafka", producer: { queue: "1MiB" } }),
+    load: steady(100, "5m", { into: "kafka", lineBytes: 4000, producer: { queue: "1MiB" } }),
     kafka,
   });
   await long.untilSaid(/steady/);

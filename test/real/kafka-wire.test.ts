@@ -4,11 +4,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Kafka, logLevel, Partitioners } from "kafkajs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { takeAnchor } from "#dist/clock/clock.js";
+import { formatAddress } from "#dist/kafka/access.js";
 import { Cluster } from "#dist/kafka/cluster.js";
 import { startReader } from "#dist/reader/reader.js";
 import { relayTo } from "../support/fleet.js";
 import { sharedAccess, sharedKafka } from "../support/kafka.js";
 import { MARKER_ID, marker } from "../support/lines.js";
+import { steady } from "../support/test-shipper.js";
+import { workspace } from "../support/workspace.js";
 
 /** A topic, with kafkajs's own producer and admin on it, as an independent writer. */
 async function topicWithClients(producerOptions = {}) {
@@ -77,6 +80,21 @@ test("aborted records never count, and committed ones do", async () => {
   }
   await live.until([0, 2, 5]);
   await read(topic).until([0, 2, 5]);
+});
+
+test("lines behind someone else's open transaction are late, and not lost", async () => {
+  const { topic, producer } = await topicWithClients({ transactionalId: "theirs", maxInFlightRequests: 1 });
+  const kafka = { brokers: formatAddress(sharedAccess().brokers[0]), topic };
+  const run = workspace().startRun({ load: steady(20, "4s", { into: "kafka" }), kafka, drain: { quiet: "500ms" } });
+  await run.untilSaid(/steady/);
+  const transaction = await producer.transaction();
+  await transaction.send({ topic, messages: [{ value: "theirs" }] });
+  await run.untilSaid(/draining/);
+  await sleep(3000);
+  await transaction.commit();
+  const { record, stderr } = await run.done;
+  expect(record.total, stderr).toMatchObject({ delivered: 80, lost: 0 });
+  expect(record.total.latencyMs.max).toBeGreaterThan(3000);
 });
 
 test("a partition added during a run is read from its start", async () => {

@@ -120,10 +120,10 @@ export async function securedCluster(count) {
     expect((await request(51, body)).readInt16BE(7 + user.length)).toBe(0);
   }
 
-  async function setFetchQuota(user, bytesPerSecond) {
+  async function setQuota(user, key, value) {
     // AlterClientQuotas: one entity with one setting.
     const body = new Encoder().writeInt32(1).writeInt32(1).writeString("user").writeString(user).writeInt32(1);
-    body.writeString("consumer_byte_rate").writeDouble(bytesPerSecond).writeInt16(0);
+    body.writeString(key).writeDouble(value).writeInt16(0);
     expect((await request(49, body)).readInt16BE(8)).toBe(0);
   }
 
@@ -162,7 +162,7 @@ export async function securedCluster(count) {
     grant,
     revoke: (name) => administer(() => admin.deleteAcls({ filters: aclsFor(name, ["READ"], "reader") })),
     setPassword,
-    setFetchQuota,
+    setQuota,
     address: (listener) => places.map(({ listeners }) => formatAddress(listeners[listener].bind)).join(),
     /** Hands each partition to its next replica, and returns once all have moved. */
     async moveLeaders(name) {

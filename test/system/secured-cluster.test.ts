@@ -88,7 +88,7 @@ test("a slow login counts as the reader's lag, and loses no line", async () => {
 });
 
 test("fetches that a quota throttles count as the reader's lag, not as a slow pipeline", async () => {
-  await kafka.setFetchQuota("rationed", 100_000);
+  await kafka.setQuota("rationed", "consumer_byte_rate", 100_000);
   const topic = await kafka.topic(["READ", "DESCRIBE"], "rationed");
   const { done } = start(loginFile(kafka, { user: "rationed" }), topic, steady(800, "3s"), {
     pipeline: shipper(),
@@ -100,6 +100,14 @@ test("fetches that a quota throttles count as the reader's lag, not as a slow pi
   expect(latencyMs.p99).toBeGreaterThan(1000);
   expect(harness.readerLagMs.p99).toBeGreaterThan(0.7 * latencyMs.p99);
   expect([code, record.verdict]).toEqual([3, "inconclusive"]);
+});
+
+test("a quota that throttles our own producer is named, and is not taken for a slow cluster", async () => {
+  await kafka.setQuota("rationed", "producer_byte_rate", 50_000);
+  const topic = await kafka.topic(["READ", "WRITE", "DESCRIBE"], "rationed");
+  const load = steady(50, "1m", { into: "kafka", lineBytes: 4000 });
+  const { code, stderr } = await start(loginFile(kafka, { user: "rationed" }), topic, load, {}).done;
+  expect([code, stderr]).toEqual([4, expect.stringMatching(/quota throttles\s+Tailmark's\s+producer/)]);
 });
 
 test("credentials that stop working end the run with the cause", async () => {

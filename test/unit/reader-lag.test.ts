@@ -24,3 +24,13 @@ test("a missed heartbeat is a stall, whichever of the timer and the response is 
   const stalls = new Stalls(0);
   expect([5000, 11_000, 2_011_000, 2_011_050].map((nowUs) => stalls.observe(nowUs))).toEqual([0, 0, 2e6, 2e6]);
 });
+
+test("where some transaction is always open, what is held back moves on with each commit", () => {
+  const cursor = new Cursor(0, 0, 5);
+  const since = (endOffset, highWatermark, sentUs) => {
+    cursor.noteHeldBack(endOffset, highWatermark, sentUs);
+    return cursor.heldBack?.sinceUs;
+  };
+  const seen = [since(0, 3, 10), since(0, 8, 20), since(6, 9, 30), since(9, 12, 40), since(12, 12, 50)];
+  expect(seen).toEqual([5, 5, 10, 30, undefined]);
+});

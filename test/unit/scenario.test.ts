@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { bundledScenarios } from "../../src/scenario/bundled.js";
 import { loadPlan } from "../../src/scenario/compile.js";
+import { nameOfFile } from "../../src/scenario/names.js";
 import { parseBytes, parseDurationMs, parseNumber } from "../../src/scenario/quantities.js";
 import { workspace } from "../support/workspace.js";
 
@@ -137,4 +138,18 @@ test("quantities are read as people write them", () => {
   expect(["1.1s", "250 ms", "1h 30m", "500us"].map(parseDurationMs)).toEqual([1100, 250, 5_400_000, 0.5]);
   expect(["256", "4KiB", "64 mb"].map(parseBytes)).toEqual([256, 4096, 64e6]);
   expect(["2k", "1.5M", "1e3", "10_000"].map(parseNumber)).toEqual([2000, 1.5e6, 1000, 10_000]);
+});
+
+test("a label that looks like YAML stays text", () => {
+  expect(loadPlan("quickstart", ["labels.change=[PROJ-12] bigger batches"]).labels.change).toBe(
+    "[PROJ-12] bigger batches",
+  );
+});
+
+test("a file's name gives the same scenario however its accents are stored", () => {
+  expect(["cafe\u0301 1.yaml", "caf\u00e9 1.yml", "विलंब.yaml"].map(nameOfFile)).toEqual([
+    "caf\u00e9-1",
+    "caf\u00e9-1",
+    "विलंब",
+  ]);
 });

@@ -58,3 +58,10 @@ test("settings that only sound secret are kept, so that a change in them shows",
   ].join("\n");
   expect(masked(config)).toBe(config);
 });
+
+test("a password that is a word of the config's own names is masked beside its key, and spoils nothing else", () => {
+  const config = "a.sinks.k.type = org.apache.flume.sink.kafka.KafkaSink\na.sinks.k.password = kafka\n";
+  expect(new Secrets().learn([config, { KAFKA_PASSWORD: "kafka" }]).mask(config)).toBe(
+    config.replace("= kafka", "= ***"),
+  );
+});

@@ -43,7 +43,8 @@ refusals:
   - has no components connected
   - Unable to start
   - Unsuccessful attempt to start
-  - Failed to (load configuration|start agent)
+  - Failed to (load configuration|start agent|start the file channel)
+  - Uncaught exception in SpoolDirectorySource
   - A fatal error occurred
   - OutOfMemoryError
 inputThreads: ^PollableSourceRunner

@@ -1,9 +1,10 @@
+import { BATCHES, CAPACITIES, TRANSACTIONS } from "../../flume/sizes.js";
 import { formatCount, formatPercent, plural } from "../../record/units.js";
 import { channelNeed } from "../channel-need.js";
 import { sum } from "../statistics.js";
 import { type Cause, describeGrowth, ms, sentences } from "./cause.js";
 import type { PhaseEvidence } from "./evidence.js";
-import { assignments, type FlumePart, numberIn, partsOf } from "./settings.js";
+import { assignments, type FlumePart, partsOf, sizeIn } from "./settings.js";
 
 const FULL_PERCENT = 80;
 const SMALL_BATCH = 200;
@@ -31,7 +32,7 @@ export const channel: Cause = {
     const resized = (part: FlumePart): string =>
       assignments([part], {
         ...(capacityOf(part) < Math.max(lines, 2 * batch) && { capacity: Math.max(lines, 2 * batch) }),
-        ...(sinks.length > 0 && transactionOf(part) < batch && { transactionCapacity: batch }),
+        ...(sinks.length > 0 && sizeIn(part, TRANSACTIONS) < batch && { transactionCapacity: batch }),
       });
     const [sink] = sinks;
     return {
@@ -39,7 +40,7 @@ export const channel: Cause = {
       summary: sink ? "The sink's transactions are too small to keep the channel empty" : "The channel is too small",
       evidence: sentences(
         fill && `The channel's fill reached ${formatPercent(fill.most / 100)}.`,
-        refused && "It refused puts, and the source then sleeps before it tries again.",
+        refused && "It refused puts, which holds its source up.",
         phase.stageMs("channel") !== undefined && `Lines spent ${ms(waitMs)} in it.`,
         sink
           ? `${sink.prefix} waits for Kafka after every ${plural(batchOf(sink), "line")}, and so moved ` +
@@ -52,17 +53,8 @@ export const channel: Cause = {
   },
 };
 
-function capacityOf(part: FlumePart): number {
-  return numberIn(part, part.type === "file" ? 1_000_000 : 100, "capacity");
-}
-
-function transactionOf(part: FlumePart): number {
-  return numberIn(part, part.type === "file" ? 10_000 : 100, "transactionCapacity");
-}
-
-function batchOf(sink: FlumePart): number {
-  return numberIn(sink, 100, "flumeBatchSize", "batchSize");
-}
+const capacityOf = (channel: FlumePart): number => sizeIn(channel, CAPACITIES);
+const batchOf = (sink: FlumePart): number => sizeIn(sink, BATCHES);
 
 /** Each transaction ends by waiting for the broker's answer. That is the limit when it takes most of the sink's time. */
 function isHeldByCommits(sink: FlumePart, phase: PhaseEvidence): boolean {

@@ -1,10 +1,11 @@
+import { BATCHES } from "../../flume/sizes.js";
 import type { StackSample } from "../../record/probe.js";
 import { formatCount, formatPercent } from "../../record/units.js";
 import { sum } from "../statistics.js";
 import { type Cause, describeGrowth, sentences } from "./cause.js";
 import { channelWaitMs, fillOf } from "./channel.js";
 import type { PhaseEvidence } from "./evidence.js";
-import { assignments, numberIn, partsOf } from "./settings.js";
+import { assignments, partsOf, sizeIn } from "./settings.js";
 
 const CHAIN = "org.apache.flume.interceptor.InterceptorChain.";
 
@@ -101,7 +102,7 @@ function moreCapacity(phase: PhaseEvidence): string {
     return `The channel filled, so the sink is the limit. Add a second sink on that channel, in no sink group, ${general}`;
   }
   const small = partsOf(settings, "sources", "taildir", "spooldir", "exec").filter(
-    (source) => numberIn(source, 100, "batchSize") < 1000,
+    (source) => sizeIn(source, BATCHES) < 1000,
   );
   const batches =
     small.length > 0 ? ` With a transactionCapacity to match, try:${assignments(small, { batchSize: 1000 })}` : "";

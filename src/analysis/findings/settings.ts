@@ -1,3 +1,5 @@
+import type { Sizes } from "../../flume/sizes.js";
+
 /** A source, channel or sink of a Flume agent that ran. */
 export interface FlumePart {
   /** What its keys begin with: `agent.sinks.k1`. */
@@ -37,6 +39,12 @@ export function partsOf({ flume }: Settings, kind: string, ...types: string[]): 
 export function numberIn({ settings }: FlumePart, fallback: number, ...keys: string[]): number {
   const value = Number(keys.map((key) => settings[key]).find(Boolean));
   return Number.isFinite(value) ? value : fallback;
+}
+
+/** A batch's, a transaction's or a channel's size, for a part of a type that has one. */
+export function sizeIn(part: FlumePart, sizes: Sizes): number {
+  const [keys, fallback] = sizes[`${part.kind}.${part.type}`]!;
+  return numberIn(part, fallback, ...keys);
 }
 
 /** Config lines, one to a row, to follow a colon. */

@@ -44,7 +44,7 @@ function among(streams: StreamFigures[], { figures, settings }: Evidence): Suspi
   // Behind a backlog the busy file's lines are as late, but only the others need not have been.
   const costOf = (stream: StreamFigures): number =>
     stream.delivered * (stream.latencyMs.mean! - Math.min(served.latencyMs.mean!, standstill(served)));
-  const greedy = partsOf(settings, "sources", "taildir").filter((part) => numberIn(part, 2, "maxBatchCount") > 1);
+  const greedy = partsOf(settings, "sources", "taildir").filter((part) => numberIn(part, 2, "maxBatchCount") !== 1);
   return {
     costMs: sum(starved.map(costOf)) / figures.delivered,
     spikeMs: worst.latencyMs.p99!,

@@ -1,14 +1,16 @@
+import { BATCHES, CAPACITIES, TRANSACTIONS } from "../../flume/sizes.js";
 import type { Quartiles } from "../../record/stages.js";
 import { formatCount } from "../../record/units.js";
 import { median } from "../statistics.js";
 import { type Cause, ms, sentences } from "./cause.js";
 import type { PhaseEvidence } from "./evidence.js";
-import { assignments, type FlumePart, numberIn, partsOf } from "./settings.js";
+import { assignments, type FlumePart, numberIn, partsOf, sizeIn } from "./settings.js";
 
 /** A busy machine's scheduler can make shorter teeth, so those need a setting to match, or clockwork regularity. */
 const UNMISTAKABLE_MS = 200;
 /** Flume's sink runner sleeps for 1 to 5 s after an empty take. */
 const SINK_SLEEP_MS = 5000;
+const MOST_IN_MEMORY = 100_000;
 
 /** A wait in a Flume config. `longestMs` is the longest period that it can cause. */
 interface Wait {
@@ -26,7 +28,7 @@ export const timer: Cause = {
     // A source's sleep and a sink's can follow one another.
     const waits = waitsIn(phase).filter(({ longestMs }) => longestMs >= 0.4 * toothMs);
     if (!isSawtooth(phase, toothMs) || (waits.length === 0 && !isRegular(phase, passage.silenceMs))) return undefined;
-    const cures = [...new Set(waits.map(({ cure }) => cure))].join("");
+    const cures = [...new Set(waits.flatMap(({ cure }) => cure.split("\n")))].join("\n");
     return {
       costMs: Math.min(shipperMs, Math.min(periodMs, 2 * toothMs) / 2),
       summary: `A timer holds lines back, and lets them go about every ${ms(periodMs)}`,
@@ -79,33 +81,53 @@ function waitsIn({ settings, figures, hostRates }: PhaseEvidence): Wait[] {
   };
   const backoff = { backoffSleepIncrement: 1, maxBackoffSleep: 1 };
   const fetching = { ...backoff, batchDurationMillis: 3, "kafka.consumer.fetch.max.wait.ms": 1 };
-  const isDrained = ({ prefix }: FlumePart): boolean =>
-    partsOf(settings, "sinks").some((sink) => prefix.endsWith(`.${sink.settings.channel}`));
+  const sinksOf = ({ prefix }: FlumePart): FlumePart[] =>
+    partsOf(settings, "sinks", "kafka", "avro", "thrift").filter(
+      (sink) =>
+        sink.prefix.startsWith(prefix.replace(/channels\..*/, "")) && prefix.endsWith(`.${sink.settings.channel}`),
+    );
   return [
     ...partsOf(settings, "sources", "taildir").map((part) => setting(part, "maxBackoffSleep", 5000, backoff)),
-    ...partsOf(settings, "sources", "kafka").map((part) => setting(part, "batchDurationMillis", 1000, fetching)),
+    ...partsOf(settings, "sources", "kafka").flatMap((part) => [
+      setting(part, "batchDurationMillis", 1000, fetching),
+      // It sleeps after a batch that stayed empty.
+      setting(part, "maxBackoffSleep", 5000, fetching),
+    ]),
     ...partsOf(settings, "sources", "spooldir").map((part) => setting(part, "pollDelay", 500, { pollDelay: 1 })),
     ...partsOf(settings, "sources", "exec")
-      .filter((part) => numberIn(part, 20, "batchSize") > 1)
+      .filter((part) => sizeIn(part, BATCHES) > 1)
       .map((part) => setting(part, "batchTimeout", 3000, { batchSize: 1 })),
     ...partsOf(settings, "sinks", "avro", "thrift").map((part) => ({
-      longestMs: (1000 * (numberIn(part, 100, "batch-size") - 1)) / hostRates.expected,
+      longestMs: (1000 * (sizeIn(part, BATCHES) - 1)) / hostRates.expected,
       says: `${part.prefix} sends only when its batch is full.`,
       cure: assignments([part], { "batch-size": 1 }),
     })),
-    ...partsOf(settings, "channels", "memory", "file")
-      .filter(isDrained)
-      .flatMap((part) => sinkSleep(part, figures.latencyMs.max!)),
+    ...partsOf(settings, "channels", "memory", "file").flatMap((part) =>
+      sinkSleep(part, sinksOf(part), figures.latencyMs.max!),
+    ),
   ];
 }
 
 /** A sink sleeps after a take that comes back empty: from a memory channel after `keep-alive`, from a file at once. */
-function sinkSleep(channel: FlumePart, slowestMs: number): Wait[] {
+function sinkSleep(channel: FlumePart, sinks: FlumePart[], slowestMs: number): Wait[] {
   const { prefix, type } = channel;
   const keepAlive = type === "file" ? 0 : numberIn(channel, 3, "keep-alive");
-  if (slowestMs < Math.max(1, keepAlive) * 900) return [];
-  const memory = assignments([channel], { ...(type === "file" && { type: "memory" }), "keep-alive": 3600 });
+  if (sinks.length === 0 || slowestMs < Math.max(1, keepAlive) * 900) return [];
+  // A memory channel's own defaults are too small for most batches, and Flume would drop the source and the sink.
+  const transactionCapacity = sizeIn(channel, TRANSACTIONS);
+  const capacity = Math.max(transactionCapacity, Math.min(MOST_IN_MEMORY, sizeIn(channel, CAPACITIES)));
+  const memory = assignments([channel], {
+    ...(type === "file" && { type: "memory", capacity, transactionCapacity }),
+    "keep-alive": 3600,
+  });
+  // These send only a full batch once no take comes back empty.
+  const hops = assignments(
+    sinks.filter((sink) => sink.type !== "kafka"),
+    { "batch-size": 1 },
+  );
   const warning = type === "file" ? "\nA crash then loses what the channel holds. A Kafka channel keeps it." : "";
   const when = keepAlive > 0 ? `has been empty for ${keepAlive} s` : "is empty";
-  return [{ longestMs: SINK_SLEEP_MS, says: `The sink sleeps 1-5 s when ${prefix} ${when}.`, cure: memory + warning }];
+  return [
+    { longestMs: SINK_SLEEP_MS, says: `The sink sleeps 1-5 s when ${prefix} ${when}.`, cure: memory + hops + warning },
+  ];
 }
