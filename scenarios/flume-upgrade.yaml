@@ -4,8 +4,8 @@ load:
   files: 2
   phases:
     # On two cores, the JVM takes about this long to compile its hot paths.
-    - { name: warm-up, rate: 10000, duration: 20s, warmup: true }
-    - { name: steady, rate: 2000, duration: 3s }
+    - { name: warm-up, rate: 10000, duration: 15s, warmup: true }
+    - { name: steady, rate: 2000, duration: 10s }
 pipeline:
   use: flume
 thresholds:

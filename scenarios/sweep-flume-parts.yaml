@@ -3,8 +3,8 @@ description: For sweep. The low-latency config with each other channel and sourc
 load:
   phases:
     # On two cores, the JVM takes about this long to compile its hot paths.
-    - { name: warm-up, rate: 10000, duration: 20s, warmup: true }
-    - { name: steady, rate: 2000, duration: 4s }
+    - { name: warm-up, rate: 10000, duration: 15s, warmup: true }
+    - { name: steady, rate: 2000, duration: 8s }
 pipeline:
   use: flume
 repeat: 3

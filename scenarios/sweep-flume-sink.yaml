@@ -4,8 +4,8 @@ load:
   files: 2
   phases:
     # On two cores, the JVM takes about this long to compile its hot paths.
-    - { name: warm-up, rate: 10000, duration: 20s, warmup: true }
-    - { name: steady, rate: 10000, duration: 4s }
+    - { name: warm-up, rate: 10000, duration: 15s, warmup: true }
+    - { name: steady, rate: 10000, duration: 8s }
 pipeline:
   use: flume
 repeat: 3

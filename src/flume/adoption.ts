@@ -1,6 +1,6 @@
+import { BATCHES } from "../record/flume-sizes.js";
 import type { Agent, Component } from "./agent.js";
 import { batchThatFits } from "./batch-limits.js";
-import { BATCHES } from "./sizes.js";
 import type { Kind } from "./types.js";
 
 /** What the configs are pointed at. */

@@ -1,6 +1,6 @@
+import { BATCHES, CAPACITIES, type Sizes, TRANSACTIONS } from "../record/flume-sizes.js";
 import type { Finding } from "../record/run-record.js";
 import type { Agent, Component } from "./agent.js";
-import { BATCHES, CAPACITIES, type Sizes, TRANSACTIONS } from "./sizes.js";
 
 interface Size {
   component: Component;

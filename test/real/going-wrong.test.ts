@@ -57,7 +57,7 @@ test("a pipeline that exits midway is quoted, and the run is kept as partial", a
   });
   expect([code, record.partial, record.total.lost]).toEqual([4, true, 0]);
   expect(record.total.delivered).toBeGreaterThan(0);
-  expect(record.reasons[0]).toMatch(/exited with code 7\.\n.*ran out of luck/);
+  expect(record.reasons[0]).toMatch(/exited with code 7\.\n.*ran out of luck/s);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { BATCHES, CAPACITIES, TRANSACTIONS } from "../../flume/sizes.js";
+import { BATCHES, CAPACITIES, TRANSACTIONS } from "../../record/flume-sizes.js";
 import { formatCount, formatPercent, plural } from "../../record/units.js";
 import { channelNeed } from "../channel-need.js";
 import { sum } from "../statistics.js";

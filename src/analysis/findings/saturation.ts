@@ -1,4 +1,4 @@
-import { BATCHES } from "../../flume/sizes.js";
+import { BATCHES } from "../../record/flume-sizes.js";
 import type { StackSample } from "../../record/probe.js";
 import { formatCount, formatPercent } from "../../record/units.js";
 import { sum } from "../statistics.js";

@@ -1,4 +1,4 @@
-import type { Sizes } from "../../flume/sizes.js";
+import type { Sizes } from "../../record/flume-sizes.js";
 
 /** A source, channel or sink of a Flume agent that ran. */
 export interface FlumePart {

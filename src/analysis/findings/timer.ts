@@ -1,4 +1,4 @@
-import { BATCHES, CAPACITIES, TRANSACTIONS } from "../../flume/sizes.js";
+import { BATCHES, CAPACITIES, TRANSACTIONS } from "../../record/flume-sizes.js";
 import type { Quartiles } from "../../record/stages.js";
 import { formatCount } from "../../record/units.js";
 import { median } from "../statistics.js";
