@@ -1,4 +1,5 @@
 import type { Capacity, Saturation, Trial } from "../record/capacity.js";
+import { MACHINE } from "./trial.js";
 
 /** In lines a second. */
 export interface Range {
@@ -51,7 +52,7 @@ export function nextStep(tried: readonly Trial[], { min, start, max }: Range): S
   // Estimates that keep falling just short would make for endless small steps, so only two are trusted.
   const served =
     trials
-      .flatMap(({ servedPerSecond }) => servedPerSecond ?? [])
+      .flatMap((trial) => (isSwamped(trial) ? [] : (trial.servedPerSecond ?? [])))
       .slice(0, 2)
       .at(-1) ?? 0;
   const justAbove = floor < served * NARROW ? floor * SMALL_STEP : 0;
@@ -59,6 +60,11 @@ export function nextStep(tried: readonly Trial[], { min, start, max }: Range): S
     (rate) => rate > floor * 1.005 && rate < ceiling / 1.005,
   );
   return step(guess ?? (floor > 0 ? Math.sqrt(floor * ceiling) : ceiling < min * STRIDE * 2 ? min : ceiling / STRIDE));
+}
+
+/** Writing a load that far over took the pipeline's cores, so what it served says nothing of what it can. */
+function isSwamped({ linesPerSecond, servedPerSecond = 0, machineBusy = 0 }: Trial): boolean {
+  return machineBusy >= MACHINE.busy && servedPerSecond < linesPerSecond / 2;
 }
 
 /** The first failure caps the whole search, so unless it is a plain overload it has to happen twice. */

@@ -64,13 +64,15 @@ export function judgeChange(metric: Metric, samples: Samples, alpha: number, rul
   // Under the minimum effect, a tolerance would leave changes that no number of repeats could settle.
   const tolerated = sizeThatMatters(metric, level, Math.max(rules.tolerance, rules.minEffect), rules);
 
+  // A figure that no repeat had below zero gets no interval that reaches there.
+  const least = Math.min(...samples.base, ...samples.candidate) < 0 ? Number.NEGATIVE_INFINITY : 0;
   const judge = (centre: number, error: number, df: number, spare = 0): Pick<Change, "verdict" | "low" | "high"> => {
     const end = (direction: number, miss: number): number =>
       scale.from(centre + direction * (criticalValue(miss, df) + spare) * error);
     const [best, worst, likelyWorst] = [end(-worse, alpha), end(worse, alpha), end(worse, rules.falseAlarms)];
     const isLarge = Math.abs(scale.from(centre) - level) > minEffect;
     const upTo = (last: number): Pick<Change, "low" | "high"> => ({
-      low: Math.min(best, last),
+      low: Math.max(least, Math.min(best, last)),
       high: Math.max(best, last),
     });
     if (isLarge && worseBy(best) > 0) return { verdict: "regression", ...upTo(likelyWorst) };

@@ -7,7 +7,7 @@ import { sum } from "./statistics.js";
 import { harnessTrouble } from "./validity.js";
 
 /** In percent. Past these, the pipeline was waiting for a core that the harness or the broker had. */
-const MACHINE = { busy: 90, throttled: 10 };
+export const MACHINE = { busy: 90, throttled: 10 };
 const BROKER_IDLE = 10;
 
 /** Judges a run whose last phase is the trial. It is stricter than the run's verdict: no loss, and no growing backlog. */

@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { basename, isAbsolute, relative } from "node:path";
 import { Failure } from "../failure/failure.js";
 import { suggest } from "../failure/nearest.js";
 import { formatCount } from "../record/units.js";
@@ -131,7 +131,10 @@ function gridOf(vary: readonly string[]): Choice[][] {
     if (values.includes("")) throw refusal("A value is empty. Is a variable unset?");
     if (values.some((value) => /^0\d\d$/.test(value))) throw refusal("Commas part the values, so write 1,000 as 1000.");
     const shown = shortKeys.indexOf(short) === shortKeys.lastIndexOf(short) ? short : key;
-    return values.map((value) => ({ name: `${shown}=${value}`, settings: [`${key}=${value}`] }));
+    // Whole paths would crowd every table out.
+    const ends = values.map((value) => (isAbsolute(value) ? basename(value) : value));
+    const names = new Set(ends).size === values.length ? ends : values;
+    return values.map((value, at) => ({ name: `${shown}=${names[at]}`, settings: [`${key}=${value}`] }));
   });
 }
 

@@ -198,3 +198,12 @@ test("stored capacities are compared like any figure, but a lower bound is not",
   expect([up, down, bound].map(({ record }) => record.verdict)).toEqual(["improvement", "regression", "inconclusive"]);
   expect(bound.record.reasons.join()).toContain("only a lower bound");
 });
+
+test("what a pipeline served on a swamped machine does not lead the search into small steps", () => {
+  const range = { min: 100, start: 100_000, max: 1e7 };
+  const after = (machineBusy) => [
+    { linesPerSecond: 100_000, isLong: false, outcome: "held" },
+    { linesPerSecond: 400_000, isLong: false, outcome: "failed", servedPerSecond: 120_000, machineBusy },
+  ];
+  expect([50, 97].map((busy) => nextStep(after(busy), range).linesPerSecond)).toEqual([118_200, 200_000]);
+});

@@ -252,3 +252,10 @@ describe("repeating until the answer is clear", () => {
     expect(rounds).toBeLessThan(9);
   });
 });
+
+test("a variant is named by the end of a path, unless another path ends alike", () => {
+  const names = (paths) =>
+    loadVariants(["flume-gate"], { set: [], vary: [`labels.at=${paths}`] }).map(({ name }) => name);
+  expect(names("/opt/jdk-17,/opt/jdk-25")).toEqual(["at=jdk-17", "at=jdk-25"]);
+  expect(names("/17/Home,/25/Home")).toEqual(["at=/17/Home", "at=/25/Home"]);
+});
