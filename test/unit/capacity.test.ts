@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { simulatedSearch } from "../../bench/support/simulated-experiments.js";
 import { backlogGrowth } from "../../src/analysis/backlog.js";
-import { capacityOf } from "../../src/analysis/capacity-search.js";
+import { capacityOf, nextStep } from "../../src/analysis/capacity-search.js";
 import { judgeTrial, saturationIn } from "../../src/analysis/trial.js";
 import { planSearch } from "../../src/experiment/capacity.js";
 import { trialPlan } from "../../src/experiment/trial-plan.js";
