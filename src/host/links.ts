@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import getPort from "get-port";
+import { parseAddress } from "../kafka/access.js";
 import { Cluster } from "../kafka/cluster.js";
 import { type ProcessSpec, placeholdersOf } from "../scenario/plan-pipeline.js";
 import { PORT_NAME, TOPIC_NAME } from "../scenario/templates.js";
@@ -22,8 +23,7 @@ export async function openLinks(specs: readonly ProcessSpec[], { brokers, topic 
   for (const name of names) {
     if (PORT_NAME.test(name)) values[name] = String(await getPort({ host: "127.0.0.1" }));
     if (!TOPIC_NAME.test(name)) continue;
-    const { hostname: host, port } = new URL(`kafka://${brokers.split(",")[0]}`);
-    const cluster = opening.use(new Cluster({ brokers: [{ host, port: Number(port) }] }));
+    const cluster = opening.use(new Cluster({ brokers: brokers.split(",").map((broker) => parseAddress(broker)!) }));
     const { partitions } = await cluster.describe(topic);
     const hop = `${group}-${name}`;
     await cluster.createTopic({

@@ -7,7 +7,8 @@ import { disrupt, restore } from "../stack/disrupt.js";
 import type { Startup } from "../stack/jars.js";
 import type { Launch } from "../stack/launch.js";
 import { Owned } from "../stack/owned.js";
-import { prepareProcess, runWithin, type SharedValues } from "../stack/pipeline-process.js";
+import { prepareProcess, type SharedValues } from "../stack/pipeline-process.js";
+import { runToEnd } from "../stack/run-to-end.js";
 import type { Service } from "../stack/service.js";
 import type { Prepared } from "./host.js";
 import type { HostProbes } from "./host-probes.js";
@@ -58,6 +59,7 @@ export class Pipeline implements AsyncDisposable {
         const remedy = code === 0 ? "It must stay in the foreground until it is stopped." : "Mend that, and run again.";
         this.fail(`The pipeline (${spec.name}) ${description}.${service.log.quote()}\n${remedy}`);
       });
+      if (spec.refusals.length > 0) service.log.watchFor(new RegExp(spec.refusals.join("|")));
       owned.use(service.log.keepBounded());
       this.running.push({ spec, service });
     }
@@ -68,12 +70,7 @@ export class Pipeline implements AsyncDisposable {
 
   /** A shipper may drop a broken component and stay up, and what is left is not what the user meant to measure. */
   checkRefusals(): boolean {
-    const refusing = this.running.find(
-      ({ spec, service }) =>
-        spec.refusals.length > 0 &&
-        !this.restarted.has(service) &&
-        new RegExp(spec.refusals.join("|")).test(service.log.excerpt()),
-    );
+    const refusing = this.running.find(({ service }) => !this.restarted.has(service) && service.log.sighting());
     if (!refusing) return false;
     const { spec, service } = refusing;
     this.fail(
@@ -123,5 +120,5 @@ export class Pipeline implements AsyncDisposable {
 }
 
 function runHook(hook: Launch, when: string, signal: AbortSignal): Promise<void> {
-  return runWithin(HOOK_LIMIT_MS, hook, signal, `The command ${when} (${hook.command[0]}) failed`);
+  return runToEnd(hook, { signal, limitMs: HOOK_LIMIT_MS, failed: `The command ${when} (${hook.command[0]}) failed` });
 }

@@ -39,6 +39,14 @@ export interface Access extends Security {
   brokers: Address[];
 }
 
+/** Reads `host:port` or `[IPv6]:port`. A part that is left out must be in `defaults`. */
+export function parseAddress(text: string, defaults: Partial<Address> = {}): Address | undefined {
+  const [whole, ipv6, name, digits] = /^(?:\[([\da-f:.]+)\]|([\w.-]*))(?::(\d{1,5}))?$/i.exec(text) ?? [];
+  const host = ipv6 ?? (name || defaults.host);
+  const port = Number(digits ?? defaults.port);
+  return whole && host && port <= 65_535 ? { host, port } : undefined;
+}
+
 export function formatAddress({ host, port }: Address): string {
   return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 }

@@ -42,13 +42,21 @@ export function scenariosIn(resultsDir: string): string[] {
 
 /** Oldest first. A name is only ever matched against those that are there, so it cannot lead out of the ledger. */
 export function placesIn(resultsDir: string, onlyScenario?: string): RunPlace[] {
-  return scenariosIn(resultsDir)
-    .filter((scenario) => onlyScenario === undefined || scenario.normalize() === onlyScenario.normalize())
+  const scenarios = scenariosIn(resultsDir);
+  return (onlyScenario === undefined ? scenarios : foldersNamed(onlyScenario, scenarios))
     .flatMap((scenario) => {
       const parent = join(resultsDir, scenario);
       return foldersIn(parent).map((id) => ({ scenario, id, folder: parent + sep + id }));
     })
     .sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id));
+}
+
+/** A file system that ignores case keeps "Checkout" in an older folder "checkout". */
+function foldersNamed(scenario: string, folders: string[]): string[] {
+  const name = scenario.normalize();
+  const alike = folders.filter((folder) => folder.normalize().toLowerCase() === name.toLowerCase());
+  const same = alike.filter((folder) => folder.normalize() === name);
+  return same.length > 0 ? same : alike;
 }
 
 export function isNameOf(id: string, reference: string): boolean {

@@ -23,6 +23,7 @@ await serve<Required<ReaderSettings> & { thread: number }, ReaderEvent>((setting
   setInterval(flush, FLUSH_MS);
   return {
     flush,
+    hurry: () => reader.hurry(),
     expectOutage(begins) {
       reader.plannedOutages += begins ? 1 : -1;
     },

@@ -24,6 +24,8 @@ export type ReaderEvent =
 export interface ReaderApi {
   /** Sends on all that has been seen so far. */
   flush(): Promise<void> | void;
+  /** Asks for word, sooner than usual, that it has caught up. */
+  hurry(): Promise<void> | void;
   /** Says that a planned outage of the cluster begins, or that one is over. */
   expectOutage(begins: boolean): Promise<void> | void;
 }
@@ -48,6 +50,7 @@ export function startReader(settings: ReaderSettings, { onEvent, onFailure }: Th
   return {
     api: {
       flush: () => onEach(({ api }) => api.flush()).finally(() => order.flush()),
+      hurry: () => onEach(({ api }) => api.hurry()),
       expectOutage: (begins) => onEach(({ api }) => api.expectOutage(begins)),
     },
     [Symbol.asyncDispose]: () => onEach((thread) => thread[Symbol.asyncDispose]()),

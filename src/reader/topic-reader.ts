@@ -84,6 +84,11 @@ export class TopicReader {
     return { caughtUpUs, heldBackUs, foreignRecords, foreignBytes, unreadOffsets: this.unreadOffsets, trouble };
   }
 
+  /** Looks for new partitions now, since `caughtUpUs` cannot pass the last such look. */
+  hurry(): void {
+    this.layoutDueUs = 0;
+  }
+
   private excuse(cursors: readonly Cursor[], untilUs: number): void {
     if (this.plannedOutages > 0) for (const cursor of cursors) cursor.excuse(untilUs);
   }

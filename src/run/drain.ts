@@ -38,6 +38,12 @@ export function quietAtUs(state: DrainState, quietMs: number): number {
     : Math.max(Math.max(lastMarkerUs, finishedUs, endedUs) + quietUs, lateUs);
 }
 
+/** The quiet period has passed, and only the reader's word is missing. */
+export function awaitsReader(state: DrainState, quietMs: number, nowUs: number): boolean {
+  const quietUs = quietAtUs(state, quietMs);
+  return state.caughtUpUs < quietUs && quietUs <= nowUs;
+}
+
 export function isReaderBehind(caughtUpUs: number, nowUs: number): boolean {
   return nowUs - caughtUpUs > BEHIND_US;
 }

@@ -8,7 +8,7 @@ import { plural } from "../record/units.js";
 import type { FaultAction } from "../scenario/plan-faults.js";
 import { fill } from "../scenario/templates.js";
 import { disrupt, restore } from "../stack/disrupt.js";
-import { runWithin } from "../stack/pipeline-process.js";
+import { runToEnd } from "../stack/run-to-end.js";
 import { createScratch } from "../stack/scratch.js";
 import { onHarnessDeath } from "../stack/watchdog.js";
 import type { Rig } from "./rig.js";
@@ -120,7 +120,7 @@ function byCommand({ run, undo, cwd }: Of<"command">, { rig, topic }: Targets): 
   const execute = async (words: string[], signal: AbortSignal): Promise<undefined> => {
     await using scratch = createScratch();
     const launch = { command: render(words), cwd, logPath: join(scratch.dir, "output.log") };
-    await runWithin(COMMAND_LIMIT_MS, launch, signal, `"${words[0]}" failed`);
+    await runToEnd(launch, { signal, limitMs: COMMAND_LIMIT_MS, failed: `"${words[0]}" failed` });
   };
   let watchdog: Disposable | undefined;
   return {

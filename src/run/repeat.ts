@@ -99,7 +99,7 @@ export async function measureRepeat(
   await using faults = new Faults({ ...startup, rig, host, topic: topic.name, journal, reader, clock });
   const soFar = async (): Promise<RepeatResult> => journal.result(await host.writings(), RUNNING);
   const backlog = new BacklogWatch();
-  const ending = await watch(plan, journal, clock, startup.signal, async (standing) => {
+  const ending = await watch(plan, journal, reader, clock, startup.signal, async (standing) => {
     journal.saturation ??= observer.overload?.(standing);
     if (earlyEnd.isDue()) await Promise.all([host.finish(), faults.end()]);
     if (backlog.isGrowing(standing)) await host.sampleThreads();

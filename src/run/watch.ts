@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clock } from "../clock/clock.js";
 import { phaseStartsUs } from "../load/schedule.js";
+import type { Reader } from "../reader/reader.js";
 import { rankOf } from "../record/distribution.js";
 import type { Ending } from "../record/run-record.js";
 import { formatBytes } from "../record/units.js";
 import type { Progress } from "../report/progress.js";
 import type { Plan } from "../scenario/plan.js";
-import { type DrainState, drainEnding, isReaderBehind, quietAtUs } from "./drain.js";
+import { awaitsReader, type DrainState, drainEnding, isReaderBehind, quietAtUs } from "./drain.js";
 import type { Journal } from "./journal.js";
 import { liveFigures } from "./live-figures.js";
 
@@ -19,6 +20,7 @@ export type Standing = Omit<Progress, "repeat" | "repeats">;
 export async function watch(
   plan: Plan,
   journal: Journal,
+  reader: Reader,
   clock: Clock,
   signal: AbortSignal,
   everySecond: (standing: Standing) => Promise<void>,
@@ -33,11 +35,10 @@ export async function watch(
     signal.throwIfAborted();
     if (journal.saturation) return { kind: "backlog", cause: journal.saturation };
     const nowUs = clock();
-    const ending =
-      journal.finishedUs === undefined
-        ? backlogEnding(plan, journal, nowUs)
-        : drainEnding(drainState(journal), plan.drain, nowUs);
+    const drain = journal.finishedUs === undefined ? undefined : drainState(journal);
+    const ending = drain ? drainEnding(drain, plan.drain, nowUs) : backlogEnding(plan, journal, nowUs);
     if (ending) return ending;
+    if (drain && awaitsReader(drain, plan.drain.quietMs, nowUs)) reader.api.hurry().catch(() => {});
     if (nowUs < nextSecondUs) continue;
     nextSecondUs = nowUs + SECOND_US - ((nowUs - accountant.startUs) % SECOND_US);
     const latest = { atUs: journal.countedAtUs, written: journal.written };

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { messageOf } from "../failure/failure.js";
-import type { Address } from "../kafka/access.js";
+import { type Address, parseAddress } from "../kafka/access.js";
 import { ClientProperties } from "./client-properties.js";
 import { compileSecurity } from "./compile-security.js";
 import { asList } from "./fields.js";
@@ -110,11 +110,8 @@ function parseAddresses(list: string, defaultPort?: number): Address[] {
   return (list.match(/[^\s,]+/g) ?? []).map((text) => {
     if (text.includes("@"))
       throw new Error("A broker's address takes no user or password. Those go in kafka.properties.");
-    const [, ipv6, name, port = defaultPort] =
-      /^(?:\w+:\/\/)?(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i.exec(text) ?? [];
-    const host = ipv6 ?? name;
-    if (!host || !(Number(port) <= 65_535))
-      throw new Error(`"${text}" is not a broker's address. Write it as host:9092.`);
-    return { host, port: Number(port) };
+    const address = parseAddress(text.replace(/^\w+:\/\//, ""), { port: defaultPort });
+    if (!address) throw new Error(`"${text}" is not a broker's address. Write it as host:9092.`);
+    return address;
   });
 }

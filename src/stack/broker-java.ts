@@ -5,7 +5,7 @@ import { Failure } from "../failure/failure.js";
 import { resolveJars, type Startup } from "./jars.js";
 import { findJava, type Java } from "./java.js";
 import type { Launch } from "./launch.js";
-import { runToEnd } from "./service.js";
+import { runToEnd } from "./run-to-end.js";
 
 const LOGGING = "org.apache.logging.log4j:log4j-slf4j-impl:2.25.5";
 
@@ -17,6 +17,8 @@ const JVM_OPTIONS = [
   // With less inlining the optimising compiler needs a third of the CPU, and requests cost the same.
   ...["-XX:MaxInlineLevel=4", "-XX:FreqInlineSize=60", "-XX:InlineSmallCode=600"],
 ];
+
+const FORMAT_LIMIT_MS = 5 * 60_000;
 
 export const START_REMEDY = "Check kafka.version and kafka.config.";
 
@@ -62,6 +64,9 @@ export async function formatNode(
   ];
   const format = ["-XX:TieredStopAtLevel=1", "kafka.tools.StorageTool", "format", "-t", clusterId, "-c", configPath];
   const place = { cwd: dir, logPath: join(dir, "broker.log") };
-  await runToEnd({ command: [...jvm, ...format], ...place }, signal, "Kafka would not start", START_REMEDY);
+  await runToEnd(
+    { command: [...jvm, ...format], ...place },
+    { signal, limitMs: FORMAT_LIMIT_MS, failed: "Kafka would not start", remedy: START_REMEDY },
+  );
   return { command: [...jvm, ...JVM_OPTIONS, "kafka.Kafka", configPath], ...place };
 }

@@ -3,8 +3,10 @@ import type { ImageSetup, JavaRuntime } from "../record/setup.js";
 import type { Startup } from "./jars.js";
 import { DESCRIBE_JAVA, runtimeIn } from "./java.js";
 import type { Container } from "./launch.js";
-import { runToEnd } from "./service.js";
+import { runToEnd } from "./run-to-end.js";
 import { ServiceLog } from "./service-log.js";
+
+const DESCRIBE_LIMIT_MS = 5 * 60_000;
 
 /** Pulls the image if need be, and says what it is. */
 export async function fetchImage(
@@ -20,6 +22,9 @@ export async function fetchImage(
 export async function javaIn(image: string, dir: string, { signal }: Startup): Promise<JavaRuntime> {
   const logPath = join(dir, "java.log");
   const container = { image, mounts: [], asOurUser: false };
-  await runToEnd({ command: ["java", ...DESCRIBE_JAVA], container, logPath }, signal, `Java does not run in ${image}`);
+  await runToEnd(
+    { command: ["java", ...DESCRIBE_JAVA], container, logPath },
+    { signal, limitMs: DESCRIBE_LIMIT_MS, failed: `Java does not run in ${image}` },
+  );
   return runtimeIn(new ServiceLog(logPath).excerpt());
 }

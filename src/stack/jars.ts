@@ -5,8 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import envPaths from "env-paths";
 import { lock } from "proper-lockfile";
 import { codeOf, Failure, messageOf } from "../failure/failure.js";
+import { runToEnd } from "./run-to-end.js";
 import { createScratch } from "./scratch.js";
-import { runToEnd } from "./service.js";
 
 /** What everything that takes time to start is given. */
 export interface Startup {
@@ -37,7 +37,6 @@ export async function resolveJars(label: string, coordinates: readonly string[],
   startup.note(`Fetching ${label} with Maven. This happens once.`);
   await using work = createScratch(cacheDir, ".fetching-");
   writeFileSync(join(work.dir, "pom.xml"), pomFor(coordinates));
-  const limit = AbortSignal.timeout(FETCH_LIMIT_MS);
   const remedy = `Check that ${label} exists, and that mvn can reach your Maven repository.`;
   await runToEnd(
     {
@@ -46,12 +45,8 @@ export async function resolveJars(label: string, coordinates: readonly string[],
       logPath: join(work.dir, "mvn.log"),
       ifMissing: `Maven is needed once, to fetch ${label}. Install it, and put mvn on the PATH.`,
     },
-    AbortSignal.any([startup.signal, limit]),
-    `Maven could not fetch ${label}`,
-    remedy,
-  ).catch((error: unknown) => {
-    throw limit.aborted ? new Failure("broken", `Maven did not finish in 20 minutes.\n${remedy}`) : error;
-  });
+    { signal: startup.signal, limitMs: FETCH_LIMIT_MS, failed: `Maven could not fetch ${label}`, remedy },
+  );
   renameSync(join(work.dir, "lib"), jarsDir);
   return jarsDir;
 }

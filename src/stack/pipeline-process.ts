@@ -10,7 +10,7 @@ import { resolveJars, type Startup } from "./jars.js";
 import { findJava } from "./java.js";
 import { type Container, type Launch, quoteOptions } from "./launch.js";
 import { Renderer } from "./render.js";
-import { runToEnd } from "./service.js";
+import { runToEnd } from "./run-to-end.js";
 import { ServiceLog } from "./service-log.js";
 
 /** What every process of a repeat is told. */
@@ -137,7 +137,7 @@ const VERSION_LIMIT_MS = 60_000;
 
 async function askVersion(launch: Launch, wanted: string | undefined, { signal }: Startup): Promise<string> {
   const shown = `"${launch.command.join(" ")}"`;
-  await runWithin(VERSION_LIMIT_MS, launch, signal, `Cannot learn the version from ${shown}`);
+  await runToEnd(launch, { signal, limitMs: VERSION_LIMIT_MS, failed: `Cannot learn the version from ${shown}` });
   const log = new ServiceLog(launch.logPath);
   // A JVM first echoes its options, which may hold numbers of their own.
   const version = /\d+(\.\d+)+/.exec(log.excerpt().replace(/^(Picked up|Using) .*/gm, ""))?.[0];
@@ -151,14 +151,6 @@ async function askVersion(launch: Launch, wanted: string | undefined, { signal }
     );
   }
   return version;
-}
-
-/** Runs a short command to its end. `failed` opens the message if it fails or outlasts `limitMs`. */
-export async function runWithin(limitMs: number, launch: Launch, signal: AbortSignal, failed: string): Promise<void> {
-  const limit = AbortSignal.timeout(limitMs);
-  await runToEnd(launch, AbortSignal.any([signal, limit]), failed).catch((error: unknown) => {
-    throw limit.aborted ? new Failure("broken", `${failed}: it did not end within ${limitMs / 1000} s.`) : error;
-  });
 }
 
 /** The one way to reach a JVM through someone else's start script. */

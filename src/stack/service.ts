@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Failure } from "../failure/failure.js";
 import type { Usage } from "../probes/usage.js";
 import type { Exit, Launch, Life, Runner } from "./launch.js";
 import { processRunner } from "./process-runner.js";
@@ -105,17 +103,4 @@ export async function startService(launch: Launch): Promise<Service> {
     throw error;
   }
   return service;
-}
-
-/** Runs a program to its end. `failed` opens the message if it fails, and `remedy` closes it. */
-export async function runToEnd(launch: Launch, signal: AbortSignal, failed: string, remedy = ""): Promise<void> {
-  signal.throwIfAborted();
-  await using service = await startService(launch);
-  const done = new AbortController();
-  const aborted = once(signal, "abort", { signal: done.signal }).catch(() => {});
-  if (!signal.aborted) await Promise.race([service.exited, aborted]);
-  done.abort();
-  signal.throwIfAborted();
-  const { code, description } = await service.exited;
-  if (code !== 0) throw new Failure("broken", `${failed}: it ${description}.${service.log.quote()}\n${remedy}`.trim());
 }

@@ -99,6 +99,11 @@ test.each([
   ],
   ["a second sink with no channel", "agent.sinks = kafka spare\nagent.sinks.spare.type = null", /spare/],
   ["a setting that is not a number", "agent.sources.logs.batchSize = many", /many/],
+  [
+    "an exec source whose program is missing",
+    "agent.sources.logs.type = exec\nagent.sources.logs.command = tial -F {{logDir}}/app-0.log",
+    /Cannot run program "tial"/,
+  ],
 ])("%s, which Flume drops while staying up, is quoted", async (_, line, message) => {
   const space = workspace();
   space.write("agent.conf", `${TUNED}\n${line}\n`);

@@ -351,3 +351,9 @@ test("with no Java, a copy of the bundled results lists, compares and exports", 
     rmSync(join(space.dir, "out"), { recursive: true });
   }
 });
+
+test("a scenario is found in a folder whose name differs in case", async () => {
+  const space = ledgerSpace();
+  const { id } = space.add(1, {});
+  expect((await space.cli("history", "Checkout", "--json")).record.runs).toMatchObject([{ id }]);
+});

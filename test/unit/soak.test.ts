@@ -167,3 +167,16 @@ test("a chatty process's log is cut back, and keeps its first and last lines", a
   appendFileSync(log.path, "last\n");
   expect(log.excerpt()).toMatch(/^first\n[\s\S]*left out[\s\S]*\nlast\n$/);
 });
+
+test("a refusal is seen and quoted from the middle of a log, though it was printed in two parts and cut away", async () => {
+  const chatter = "again\n".repeat(1e6);
+  const log = new ServiceLog(workspace().write("output.log", `${chatter}Could not con`));
+  log.watchFor(/Could not configure/);
+  expect(log.sighting()).toBeUndefined();
+  appendFileSync(log.path, `figure sink k2\n${chatter}`);
+  using _bounded = log.keepBounded();
+  await expect.poll(() => statSync(log.path).size, { timeout: 20_000 }).toBeLessThan(40_000);
+  expect(log.excerpt()).not.toContain("k2");
+  expect(log.sighting()).toBe("Could not configure sink k2");
+  expect(log.quote()).toContain("| Could not configure sink k2");
+});

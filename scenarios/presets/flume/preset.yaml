@@ -42,6 +42,7 @@ refusals:
   - No configuration found for this host
   - has no components connected
   - Unable to start
+  - Cannot run program
   - Unsuccessful attempt to start
   - Failed to (load configuration|start agent|start the file channel)
   - Uncaught exception in SpoolDirectorySource
