@@ -1,5 +1,5 @@
 # Tailmark alone, for `measure`, and for `generate` beside a shipper that something else starts. It holds no Java.
-ARG NODE_IMAGE=node:22-slim
+ARG NODE_IMAGE=node:26-slim
 
 FROM ${NODE_IMAGE} AS build
 WORKDIR /opt/tailmark

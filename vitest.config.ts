@@ -25,8 +25,6 @@ const unit = {
 };
 
 export default defineConfig(({ mode }) => ({
-  // Node 20 has no `await using`.
-  oxc: { target: "node20" },
   test: {
     reporters: ["default", "./test/support/retry-reporter.ts"],
     projects:

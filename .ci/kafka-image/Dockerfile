@@ -1,5 +1,5 @@
 # A stand-in for apache/kafka, with its user, paths, volumes and command.
-FROM tailmark-ci/jre:17
+FROM tailmark-ci/jre:25
 RUN echo appuser:x:1000:1000::/home/appuser:/bin/bash >>/etc/passwd \
  && echo appuser:x:1000: >>/etc/group \
  && mkdir -p /home/appuser /opt/kafka/config /opt/kafka/bin /etc/kafka/secrets /var/lib/kafka/data /mnt/shared/config \

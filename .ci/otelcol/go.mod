@@ -1,6 +1,6 @@
 module tailmark/otelcol
 
-go 1.26.0
+go 1.27.0
 
 require (
 	github.com/open-telemetry/opentelemetry-collector-contrib/exporter/kafkaexporter v0.165.1

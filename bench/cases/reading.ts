@@ -71,6 +71,6 @@ async function codecSeconds(codec: Codec, lines: number): Promise<number> {
   const plain = new Content(workloadOf(lines), MARKER_ID).bytes.subarray(0, 2 ** 18);
   const batch = Buffer.from((await loadCompressor(codec))(plain));
   return cpuSecondsOf(() => {
-    for (let bytes = 0; bytes < lines * LINE_BYTES; ) bytes += decompress(CODECS.indexOf(codec), batch);
+    for (let bytes = 0; bytes < lines * LINE_BYTES;) bytes += decompress(CODECS.indexOf(codec), batch);
   });
 }

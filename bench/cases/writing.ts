@@ -34,7 +34,7 @@ export default async function writing(): Promise<Row[]> {
 
 function writeBare(path: string, content: Content): void {
   const descriptor = openSync(path, "a");
-  for (let line = 0; line < LINES; ) {
+  for (let line = 0; line < LINES;) {
     const from = line % content.lines;
     const count = Math.min(LINES - line, content.mostFrom(from));
     writeSync(descriptor, content.bytes, from * LINE_BYTES, count * LINE_BYTES);

@@ -11,7 +11,7 @@ const lines = Number(process.argv[2]);
 const accountant = new Accountant(workloadOf(lines).phases, ["lines.log"], new Seconds(() => {}));
 const sightings = { ...allocateSightings(ROWS), rows: ROWS };
 sightings.count.fill(1);
-for (let sequence = 0; sequence < lines; ) {
+for (let sequence = 0; sequence < lines;) {
   for (let row = 0; row < ROWS; row++, sequence += 2) {
     sightings.sequence[row] = sequence;
     sightings.createdUs[row] = sequence;

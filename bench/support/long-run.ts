@@ -23,7 +23,7 @@ export function storeLongRun(resultsDir: string, seconds: number): string {
   );
   const total = new Distribution();
   const entries: JournalEntry[] = [{ kind: "event", atUs: START_US, name: "start" }];
-  for (let second = 0; second < seconds; ) {
+  for (let second = 0; second < seconds;) {
     const length = second < FINE_SECONDS ? 1 : 60;
     const each = new Distribution(2);
     for (let draw = 0; draw < DRAWS; draw++) {

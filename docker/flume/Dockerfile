@@ -1,6 +1,6 @@
 # Apache publishes no image of Flume, so this one is made from the jars that the flume preset uses.
-ARG MAVEN_IMAGE=maven:3-eclipse-temurin-17
-ARG JAVA_IMAGE=eclipse-temurin:17-jre
+ARG MAVEN_IMAGE=maven:3.10-eclipse-temurin-25
+ARG JAVA_IMAGE=eclipse-temurin:25-jre
 
 FROM ${MAVEN_IMAGE} AS jars
 ARG FLUME_VERSION=1.11.0

@@ -142,7 +142,7 @@ async function awaitLeftovers(plan: Plan, before: RunRecord, startup: Startup): 
     startup.note("Waiting for the pipeline to work off that trial's backlog.");
     await using rig = await startRig(plan, startup);
     const deadlineMs = performance.now() + drain.limitMs;
-    for (let ends: unknown; performance.now() < deadlineMs; ) {
+    for (let ends: unknown; performance.now() < deadlineMs;) {
       const latest = await rig.cluster.offsets(kafka.topic, "end");
       if (isDeepStrictEqual(latest, ends)) return;
       ends = latest;

@@ -4,7 +4,6 @@ import { parseAddress } from "../kafka/access.js";
 import { Cluster } from "../kafka/cluster.js";
 import { type ProcessSpec, placeholdersOf } from "../scenario/plan-pipeline.js";
 import { PORT_NAME, TOPIC_NAME } from "../scenario/templates.js";
-import { Owned } from "../stack/owned.js";
 import type { SharedValues } from "../stack/pipeline-process.js";
 
 /** So that a soak does not fill the disk. */
@@ -16,7 +15,7 @@ export interface Links extends AsyncDisposable {
 
 /** The consumer group, ports and topics that join one repeat's processes. Only a broker of ours is asked for topics. */
 export async function openLinks(specs: readonly ProcessSpec[], { brokers, topic }: SharedValues): Promise<Links> {
-  await using opening = new Owned();
+  await using opening = new AsyncDisposableStack();
   const group = `tailmark-${randomBytes(6).toString("hex")}`;
   const values: Record<string, string> = { group };
   const names = new Set(specs.flatMap((spec) => [...placeholdersOf(spec)].filter((name) => !spec.spareTopics?.[name])));

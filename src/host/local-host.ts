@@ -8,7 +8,6 @@ import type { ConfigFile, JavaRuntime } from "../record/setup.js";
 import type { Plan } from "../scenario/plan.js";
 import type { Disruption } from "../scenario/plan-faults.js";
 import type { Startup } from "../stack/jars.js";
-import { Owned } from "../stack/owned.js";
 import { createScratch } from "../stack/scratch.js";
 import { startThread, type Thread } from "../thread/thread.js";
 import type { Assignment, Host, HostEvent, Prepared } from "./host.js";
@@ -20,7 +19,7 @@ const GENERATOR = new URL("../load/generator-thread.js", import.meta.url);
 
 /** This machine, for one repeat. */
 export class LocalHost implements Host {
-  private readonly owned = new Owned();
+  private readonly owned = new AsyncDisposableStack();
   private readonly pipeline: Pipeline;
   private probeClock: ReturnType<typeof steerableClock> | undefined;
   private probes!: HostProbes;

@@ -6,7 +6,6 @@ import type { ProcessSpec } from "../scenario/plan-pipeline.js";
 import { disrupt, restore } from "../stack/disrupt.js";
 import type { Startup } from "../stack/jars.js";
 import type { Launch } from "../stack/launch.js";
-import { Owned } from "../stack/owned.js";
 import { prepareProcess, type SharedValues } from "../stack/pipeline-process.js";
 import { runToEnd } from "../stack/run-to-end.js";
 import type { Service } from "../stack/service.js";
@@ -22,7 +21,7 @@ const announced = new WeakSet<ProcessSpec>();
 
 /** The processes under test on this machine, for one repeat. `fail` hears of any that exits or drops a component. */
 export class Pipeline implements AsyncDisposable {
-  private readonly owned = new Owned();
+  private readonly owned = new AsyncDisposableStack();
   private readonly running: { spec: ProcessSpec; service: Service }[] = [];
   /** Their config has been accepted once. What they log as they stop and recover is the fault's doing. */
   private readonly restarted = new Set<Service>();

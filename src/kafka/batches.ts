@@ -16,7 +16,7 @@ export interface RecordVisitor {
 export function readBatches(frame: Buffer, fetched: FetchedPartition, offset: number, visitor: RecordVisitor): number {
   const view = new DataView(frame.buffer, frame.byteOffset, frame.length);
   const aborted = fetched.aborted.length > 0 ? new AbortedTransactions(fetched) : undefined;
-  for (let at = fetched.start; at + BATCH.magic < fetched.end; ) {
+  for (let at = fetched.start; at + BATCH.magic < fetched.end;) {
     const baseOffset = readInt64(frame, at + BATCH.baseOffset);
     const end = at + BATCH.leaderEpoch + view.getUint32(at + BATCH.length);
     try {

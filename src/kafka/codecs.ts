@@ -1,6 +1,5 @@
 import { createRequire } from "node:module";
-import { gunzipSync } from "node:zlib";
-import { ZSTDDecoder } from "zstddec/stream";
+import { gunzipSync, zstdDecompressSync } from "node:zlib";
 import { checkSize, holdRecords, MAX_BATCH_BYTES } from "./records.js";
 
 const require = createRequire(import.meta.url);
@@ -12,8 +11,7 @@ const JAVA_SNAPPY_HEADER_BYTES = 16;
 /** The most that one byte of lz4 can stand for. */
 const LZ4_RATIO = 255;
 
-const zstd = new ZSTDDecoder();
-await zstd.init();
+const ZLIB_OPTIONS = { maxOutputLength: MAX_BATCH_BYTES, chunkSize: 64 * 1024 };
 
 let snappy: typeof import("snappy") | undefined;
 let lz4: typeof import("lz4-napi") | undefined;
@@ -21,7 +19,7 @@ let lz4: typeof import("lz4-napi") | undefined;
 /** In the order of the codec's number in a batch's attributes. */
 const DECOMPRESSORS: ((compressed: Buffer) => Iterable<Uint8Array>)[] = [
   (plain) => [plain],
-  (compressed) => [gunzipSync(compressed, { maxOutputLength: MAX_BATCH_BYTES, chunkSize: 64 * 1024 })],
+  (compressed) => [gunzipSync(compressed, ZLIB_OPTIONS)],
   function* (compressed) {
     snappy ??= require("snappy") as typeof import("snappy");
     for (const block of snappyBlocks(compressed)) {
@@ -34,7 +32,7 @@ const DECOMPRESSORS: ((compressed: Buffer) => Iterable<Uint8Array>)[] = [
     checkSize(mostInLz4(compressed));
     return [lz4.decompressFrameSync(compressed)];
   },
-  zstdBlocks,
+  (compressed) => [zstdDecompressSync(compressed, ZLIB_OPTIONS)],
 ];
 
 /** Unpacks into `RECORDS`, and returns the size. */
@@ -61,7 +59,7 @@ function* snappyBlocks(compressed: Buffer): Iterable<Buffer> {
     yield compressed;
     return;
   }
-  for (let at = JAVA_SNAPPY_HEADER_BYTES; at < compressed.length; ) {
+  for (let at = JAVA_SNAPPY_HEADER_BYTES; at < compressed.length;) {
     const end = at + 4 + compressed.readUInt32BE(at);
     yield compressed.subarray(at + 4, end);
     at = end;
@@ -76,14 +74,4 @@ function sizeInSnappy(block: Buffer): number {
     size += (byte & 0x7f) * 128 ** at;
   }
   return size;
-}
-
-/** Streamed, since Java producers leave out the content size. On bad input the decoder yields nothing for ever. */
-function* zstdBlocks(compressed: Buffer): Iterable<Uint8Array> {
-  let empty = 0;
-  for (const block of zstd.decodeStreaming([compressed])) {
-    empty = block.length === 0 ? empty + 1 : 0;
-    if (empty > 8) throw new Error("its zstd data is not valid");
-    yield block;
-  }
 }

@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { gzipSync, zstdCompressSync } from "node:zlib";
 
 /** In the order of their numbers in a batch's attributes. */
 export const CODECS = ["none", "gzip", "snappy", "lz4", "zstd"] as const;
@@ -13,11 +13,7 @@ const LOADERS: Record<Codec, () => Promise<Compressor>> = {
   gzip: async () => (plain) => gzipSync(plain),
   snappy: async () => (await import("snappy")).compressSync,
   lz4: async () => (await import("lz4-napi")).compressFrameSync,
-  async zstd() {
-    const zstd = await import("@bokuweb/zstd-wasm");
-    await zstd.init();
-    return (plain) => zstd.compress(plain, 3);
-  },
+  zstd: async () => (plain) => zstdCompressSync(plain),
 };
 
 export function loadCompressor(codec: Codec): Promise<Compressor> {

@@ -112,7 +112,7 @@ export class Producer {
   private async findRoutes(): Promise<void> {
     if (this.isRouting) return;
     this.isRouting = true;
-    for (let isWhole = false; !isWhole; ) {
+    for (let isWhole = false; !isWhole;) {
       await sleep(RETRY_MS);
       try {
         const { partitions } = await this.cluster.describe(this.topic);

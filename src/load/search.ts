@@ -1,7 +1,7 @@
 /** How many of some ascending numbers are below `limit`. */
 export function countBelow(ascending: ArrayLike<number>, limit: number): number {
   let low = 0;
-  for (let high = ascending.length; low < high; ) {
+  for (let high = ascending.length; low < high;) {
     const middle = (low + high) >> 1;
     if (ascending[middle]! < limit) low = middle + 1;
     else high = middle;

@@ -67,7 +67,7 @@ export class ProcessTree {
       if (stat) others.set(pid, stat);
     }
     const found = new Map<number, Stat>();
-    for (let size = -1; size < found.size; ) {
+    for (let size = -1; size < found.size;) {
       size = found.size;
       for (const [pid, stat] of others) {
         if (pid === this.root || stat.group === this.root || this.members.has(pid) || found.has(stat.parent)) {

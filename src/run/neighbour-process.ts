@@ -69,7 +69,7 @@ async function readPass(dueBytes: () => number): Promise<void> {
   for (const { partition, leader } of (await cluster.describe(topic)).partitions) {
     using link = await cluster.connect(leader!);
     let offset = Math.max(firsts.get(partition)!, ends.get(partition)! - behindRecords);
-    for (const until = (offset + ends.get(partition)!) / 2; offset < until; ) {
+    for (const until = (offset + ends.get(partition)!) / 2; offset < until;) {
       while (readBytes > dueBytes()) await sleep(TICK_MS);
       offset = await link.exchange(encodeFetch(topic, [{ partition, offset }], 0), (frame) => {
         const fetched = decodeFetch(frame).partitions[0]!;

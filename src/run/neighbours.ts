@@ -6,7 +6,6 @@ import { Failure } from "../failure/failure.js";
 import type { NeighbourFigures, Neighbours } from "../record/fault.js";
 import { formatBytes } from "../record/units.js";
 import type { Startup } from "../stack/jars.js";
-import { Owned } from "../stack/owned.js";
 import { createScratch } from "../stack/scratch.js";
 import { startService } from "../stack/service.js";
 import type { NeighbourSettings } from "./neighbour-process.js";
@@ -26,7 +25,7 @@ export async function startNeighbours(
   { note, signal }: Startup,
   onFailure: (failure: Failure) => void,
 ): Promise<RunningNeighbours> {
-  await using starting = new Owned();
+  await using starting = new AsyncDisposableStack();
   const { dir } = starting.use(createScratch());
   const topic = starting.use(await rig.takeTopic("spare")).name;
   const figuresPath = join(dir, "figures.json");

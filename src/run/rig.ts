@@ -6,7 +6,6 @@ import type { Plan } from "../scenario/plan.js";
 import type { ExistingKafka, OwnKafka } from "../scenario/plan-kafka.js";
 import { type BrokerNode, startBroker } from "../stack/broker.js";
 import type { Startup } from "../stack/jars.js";
-import { Owned } from "../stack/owned.js";
 import { createScratch } from "../stack/scratch.js";
 import { boundedTopicConfig } from "./broker-disk.js";
 
@@ -40,7 +39,7 @@ export function startRig({ kafka, probes }: Plan, startup: Startup): Promise<Rig
 }
 
 async function startOwn(kafka: OwnKafka, probes: Plan["probes"], startup: Startup): Promise<Rig> {
-  await using starting = new Owned();
+  await using starting = new AsyncDisposableStack();
   const scratch = starting.use(createScratch());
   const { access, pipelineAccess, runtime, nodes, broken } = starting.use(
     await startBroker(kafka, scratch.dir, startup, probes),

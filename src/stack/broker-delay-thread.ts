@@ -47,7 +47,7 @@ class DelayLine {
       return;
     }
     if (leftMs > EARLY_MS) Atomics.wait(NAPPING, 0, 0, Math.min(leftMs - EARLY_MS, NAP_MS));
-    for (const nowMs = performance.now(); this.first && this.first.dueMs <= nowMs + EARLY_MS; ) {
+    for (const nowMs = performance.now(); this.first && this.first.dueMs <= nowMs + EARLY_MS;) {
       this.first.deliver();
       this.first = this.first.next;
     }
@@ -75,7 +75,7 @@ function carry(from: Socket, to: Socket, line: DelayLine): void {
   from.on("close", () => line.add(() => to.destroySoon()));
 }
 
-serve<number, never>((roundTripMs, owner): DelayApi => {
+await serve<number, never>((roundTripMs, owner): DelayApi => {
   const line = new DelayLine(roundTripMs / 2);
   return {
     async frontFor(target) {

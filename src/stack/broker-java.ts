@@ -7,7 +7,7 @@ import { findJava, type Java } from "./java.js";
 import type { Launch } from "./launch.js";
 import { runToEnd } from "./run-to-end.js";
 
-const LOGGING = "org.apache.logging.log4j:log4j-slf4j-impl:2.25.5";
+const LOGGING = "org.apache.logging.log4j:log4j-slf4j-impl:2.26.1";
 
 /** The broker's pauses and compiling land in the pipeline's latency, so these keep both down. */
 const JVM_OPTIONS = [

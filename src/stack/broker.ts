@@ -18,7 +18,6 @@ import { controllersAmong, DELAYED, DIRECT, type Listener, type NodePlace, nodeS
 import { fetchImage, javaIn } from "./image.js";
 import type { Startup } from "./jars.js";
 import type { Launch } from "./launch.js";
-import { Owned } from "./owned.js";
 import { type Service, startService } from "./service.js";
 
 const LOOPBACK = "127.0.0.1";
@@ -58,7 +57,7 @@ export async function startBroker(
   startup.note(
     `Starting Kafka ${runtime.version ?? runtime.container?.image}${count > 1 ? ` on ${count} nodes` : ""}.`,
   );
-  await using starting = new Owned();
+  await using starting = new AsyncDisposableStack();
   const broken = new AbortController();
 
   const delay = roundTripMs ? starting.use(startDelay(roundTripMs, (failure) => broken.abort(failure))) : undefined;

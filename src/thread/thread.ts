@@ -20,7 +20,7 @@ const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 8 };
 
 function connect<Remote extends object>(port: Worker | MessagePort, local: object): BirpcReturn<Remote, object> {
   return createBirpc<Remote, object>(local, {
-    post: (message) => port.postMessage(message),
+    post: (message) => port.postMessage(message, []),
     on: (handle) => port.on("message", (message) => "t" in message && handle(message)),
     timeout: -1,
   });
@@ -38,7 +38,7 @@ export function startThread<Api extends object, Event>(
     if ("event" in notice) listener.onEvent(notice.event);
     else if ("failure" in notice) listener.onFailure(new Failure("broken", notice.failure));
   });
-  worker.on("error", (error) => {
+  worker.on("error", (error: Error) => {
     const failure = new Failure("broken", `A thread of the harness crashed: ${error.stack}`);
     api.$close(failure);
     listener.onFailure(failure);
@@ -61,7 +61,7 @@ export async function serve<Settings, Event>(
   create: (settings: Settings, owner: Owner<Event>) => object | Promise<object>,
 ): Promise<void> {
   const port = parentPort!;
-  const notify = (notice: Notice<Event>, moved?: ArrayBuffer[]): void => port.postMessage(notice, moved);
+  const notify = (notice: Notice<Event>, moved: ArrayBuffer[] = []): void => port.postMessage(notice, moved);
   const owner: Owner<Event> = {
     emit: (event, moved) => notify({ event }, moved),
     fail: (error) => notify({ failure: messageOf(error) }),

@@ -5,7 +5,7 @@ import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { steady } from "../support/test-shipper.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
-const { KAFKA_IMAGE = "apache/kafka:4.4.0", JAVA_IMAGE = "eclipse-temurin:17-jre" } = process.env;
+const { KAFKA_IMAGE = "apache/kafka:4.4.0", JAVA_IMAGE = "eclipse-temurin:25-jre" } = process.env;
 const FLUME_IMAGE = "tailmark-flume";
 const kafka = { runtime: "docker", image: KAFKA_IMAGE };
 

@@ -9,7 +9,7 @@ import { sharedKafka } from "../support/kafka.js";
 import { runPod } from "../support/pods.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
-const { NODE_IMAGE = "node:22-slim" } = process.env;
+const { NODE_IMAGE = "node:26-slim" } = process.env;
 const CHART = join(ROOT, "deploy/helm");
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const docker = (...args) => execFileSync("docker", args, { cwd: ROOT, stdio: "pipe" });

@@ -17,7 +17,7 @@ const COMMAND = /\btailmark [a-z]+(?: +(?:'[^'\n]*'|[^\s#']+))*/g;
 
 function commandsIn(page) {
   const commands = [];
-  marked.walkTokens(marked.lexer(readFileSync(join(ROOT, page), "utf8")), ({ type, text }) => {
+  void marked.walkTokens(marked.lexer(readFileSync(join(ROOT, page), "utf8")), ({ type, text }) => {
     // In running text, a command's bare name or a word in capitals is a mention and not an example.
     const isExample = type === "code" || (type === "codespan" && /^tailmark \S+ (?![A-Z])/.test(text));
     if (isExample) commands.push(...(text.replace(/(^|\s)#.*/g, "").match(/(?<=^\s*|[$:;] )tailmark .*/gm) ?? []));

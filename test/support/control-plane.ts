@@ -5,12 +5,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import getPort from "get-port";
 import { vi } from "vitest";
-import { Owned } from "#dist/stack/owned.js";
 import { createScratch } from "#dist/stack/scratch.js";
 import { startService } from "#dist/stack/service.js";
 
 export async function startControlPlane() {
-  await using starting = new Owned();
+  await using starting = new AsyncDisposableStack();
   const { dir } = starting.use(createScratch());
   const file = (name, text) => {
     writeFileSync(join(dir, name), text);

@@ -6,7 +6,6 @@ import { vi } from "vitest";
 import { newClusterId } from "#dist/stack/broker.js";
 import { fetchKafka, formatNode } from "#dist/stack/broker-java.js";
 import { nodeSettings } from "#dist/stack/broker-settings.js";
-import { Owned } from "#dist/stack/owned.js";
 import { createScratch } from "#dist/stack/scratch.js";
 import { startService } from "#dist/stack/service.js";
 import { startup } from "./startup.js";
@@ -20,7 +19,7 @@ export const FAR = { brokers: `${HUB}:19093`, control: `${HUB}:17117` };
 const ip = (words) => execFileSync("ip", words.split(" "));
 
 export async function startNetwork(hostCount, oneWayMs) {
-  await using starting = new Owned();
+  await using starting = new AsyncDisposableStack();
   const { dir } = starting.use(createScratch());
   const id = `tailmark-${randomBytes(3).toString("hex")}`;
   const [hub, ...hosts] = Array.from({ length: hostCount + 1 }, (_, index) => `${id}-${index}`);

@@ -17,7 +17,6 @@ import { REQUEST_HEADER_BYTES, writeRequestHeader } from "#dist/kafka/link.js";
 import { accessThrough, newClusterId, placeNodes, untilServing } from "#dist/stack/broker.js";
 import { fetchKafka, formatNode } from "#dist/stack/broker-java.js";
 import { nodeSettings } from "#dist/stack/broker-settings.js";
-import { Owned } from "#dist/stack/owned.js";
 import { createScratch } from "#dist/stack/scratch.js";
 import { startService } from "#dist/stack/service.js";
 import { makeCertificates } from "./certificates.js";
@@ -69,7 +68,7 @@ function securitySettings(dir) {
  * user "reader" can log in in every way, and may do only what `topic` grants.
  */
 export async function securedCluster(count) {
-  await using starting = new Owned();
+  await using starting = new AsyncDisposableStack();
   const { dir } = starting.use(createScratch());
   const kafka = await fetchKafka("4.4.0", startup);
   const places = await placeNodes(count, Object.keys(PROTOCOLS), dir);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FILTERED_TAG, PROBE_TAG } from "../../src/marker/marker.js";
 import { SeenLines } from "../../src/measure/seen-lines.js";
@@ -60,9 +60,9 @@ test("without a drain, outstanding lines are pending", () => {
   expect(account({ written: 3, arrived: [0], drained: false })).toMatchObject({ lost: 0, pending: 2 });
 });
 
-test("any history is counted as a plain tally would count it", () => {
+test("any history is counted as a plain tally would count it", async () => {
   const arrivals = fc.array(fc.tuple(fc.nat(29), fc.nat(2)), { maxLength: 60 });
-  fc.assert(
+  await fc.assert(
     fc.property(arrivals, (arrived) => {
       const isFirst = ([sequence], at) => arrived.findIndex(([other]) => other === sequence) === at;
       const isOvertaken = ([sequence, partition], at) =>
@@ -134,10 +134,10 @@ test("a second that has left memory still takes a late line", () => {
   expect(journal.reduce((lines, { latency }) => lines + latency.count, 0)).toBe(1001);
 });
 
-test("ranges of seen lines agree with a plain array, across chunks that fill and are freed", () => {
+test("ranges of seen lines agree with a plain array, across chunks that fill and are freed", async () => {
   const SIZE = 300_000;
   const edge = fc.oneof(fc.nat(SIZE), fc.constantFrom(0, 65_535, 65_536, 131_072, SIZE));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(edge, edge), { maxLength: 8 }), (ranges) => {
       const lines = new SeenLines();
       const plain = new Uint8Array(SIZE);

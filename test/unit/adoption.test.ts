@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "dot-properties";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Agent } from "../../src/flume/agent.js";
 import { bundledScenarios } from "../../src/scenario/bundled.js";
@@ -289,9 +289,9 @@ test("no bundled scenario's config needs a change", () => {
   );
 });
 
-test("an edit changes one key, whatever its old and new values hold", () => {
+test("an edit changes one key, whatever its old and new values hold", async () => {
   const value = fc.string({ unit: fc.constantFrom(..."ab \\\n=:#é"), minLength: 1 }).map((text) => `x${text}x`);
-  fc.assert(
+  await fc.assert(
     fc.property(value, value, fc.constantFrom("kafka.topic", "new"), (first, second, key) => {
       const edit = (text, to) => {
         const edited = new Agent({ name: "f", text });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { dueUs, linesDue, linesIn } from "../../src/load/schedule.js";
 import { planWith, refusalOf } from "../support/plans.js";
@@ -38,11 +38,11 @@ test("they are as uneven over minutes as over milliseconds, and a month of them 
   expect(Math.abs(dispersion(counts) - 1)).toBeLessThan(0.1);
 });
 
-test("the seed alone decides them, in whatever order they are asked for", () => {
+test("the seed alone decides them, in whatever order they are asked for", async () => {
   const given = { rate: 5000, duration: "10s" };
   const times = dueTimes(phaseOf(given, POISSON));
   const again = phaseOf(given, POISSON);
-  fc.assert(fc.property(fc.nat(49_999), (line) => dueUs(again, line) === times[line]));
+  await fc.assert(fc.property(fc.nat(49_999), (line) => dueUs(again, line) === times[line]));
   expect(dueUs(phaseOf(given, { ...POISSON, seed: 2 }), 7)).not.toBe(times[7]);
 });
 

@@ -1,5 +1,5 @@
 import { crc32c } from "@node-rs/crc32";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Failure } from "../../src/failure/failure.js";
 import { readBatches } from "../../src/kafka/batches.js";
@@ -30,12 +30,12 @@ function read(frame, offset = 0) {
   return { values, next };
 }
 
-test("records come back whole and in order, in every codec", () => {
+test("records come back whole and in order, in every codec", async () => {
   const values = fc.array(
     fc.nat(20_000).map((size) => `<${"x".repeat(size % 7 === 0 ? size : size % 150)}>`),
     { minLength: 1, maxLength: 100, size: "max" },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(values, fc.nat(CODECS.length - 1), (sent, codec) => {
       expect(read(batchOf(sent, { codec }))).toEqual({ values: sent, next: sent.length });
     }),
@@ -60,8 +60,8 @@ test("a changed byte is an error, never a wrong count", () => {
   }
 });
 
-test("nonsense under a right checksum is a clear error too, in every codec", () => {
-  fc.assert(
+test("nonsense under a right checksum is a clear error too, in every codec", async () => {
+  await fc.assert(
     fc.property(fc.nat(7), fc.uint8Array({ minLength: 1, maxLength: 60 }), (codec, nonsense) => {
       const frame = Buffer.concat([batchOf(Array(99).fill("<a>")).subarray(0, 61), nonsense]);
       frame.writeInt32BE(frame.length - 12, 8);
@@ -73,14 +73,16 @@ test("nonsense under a right checksum is a clear error too, in every codec", () 
   );
 });
 
-test("frames come out whole however the bytes are cut", () => {
+test("frames come out whole however the bytes are cut", async () => {
   const sizes = fc.array(fc.oneof(fc.integer({ min: 4, max: 50 }), fc.integer({ min: 60_000, max: 200_000 })), {
     maxLength: 5,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       sizes,
-      fc.infiniteStream(fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 300_000 }))),
+      fc.iterator(fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 300_000 })), {
+        minLength: Infinity,
+      }),
       (each, cuts) => {
         const sent = each.map((size, index) => {
           const frame = Buffer.alloc(4 + size, `frame ${index}`);
@@ -90,7 +92,7 @@ test("frames come out whole however the bytes are cut", () => {
         const received = [];
         const frames = new Frames((frame) => received.push(frame.toString("latin1")));
         const stream = Buffer.from(sent.join(""), "latin1");
-        for (let at = 0; at < stream.length; ) {
+        for (let at = 0; at < stream.length;) {
           const bytes = stream.copy(frames.space(), 0, at, Math.min(stream.length, at + cuts.next().value));
           frames.received(bytes);
           at += bytes;

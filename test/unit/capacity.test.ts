@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { simulatedSearch } from "../../bench/support/simulated-experiments.js";
 import { backlogGrowth } from "../../src/analysis/backlog.js";
@@ -19,9 +19,9 @@ const queue =
     rate < limit * 1.005 ? { outcome: "held" } : { outcome: "failed", servedPerSecond: limit * misread };
 
 describe("the search", () => {
-  test("finds a limit within 5% and never above it, in at most 10 trials", () => {
+  test("finds a limit within 5% and never above it, in at most 10 trials", async () => {
     const limits = fc.integer({ min: 200, max: 400_000 });
-    fc.assert(
+    await fc.assert(
       fc.property(limits, fc.double({ min: 0.99, max: 1.01, noNaN: true }), (limit, misread) => {
         const trials = simulatedSearch(RANGE, queue(limit, misread));
         const { linesPerSecond, atLeast } = answerOf(trials);
@@ -34,8 +34,8 @@ describe("the search", () => {
     );
   });
 
-  test("is as exact when what was served misleads it, or is not known", () => {
-    fc.assert(
+  test("is as exact when what was served misleads it, or is not known", async () => {
+    await fc.assert(
       fc.property(fc.integer({ min: 200, max: 5e6 }), fc.constantFrom(0, 0.3, 0.9, 1.2), (limit, misread) => {
         const share = answerOf(simulatedSearch(RANGE, queue(limit, misread))).linesPerSecond / limit;
         expect(share > 0.95 && share <= 1, `${share}`).toBe(true);
@@ -48,9 +48,9 @@ describe("the search", () => {
     expect(answerOf(simulatedSearch(RANGE, noisy)).linesPerSecond).toBe(990);
   });
 
-  test("ends inside its range whatever the trials say, and answers only with a long trial that held", () => {
-    const outcomes = fc.infiniteStream(fc.constantFrom("held", "failed", "unvouched"));
-    fc.assert(
+  test("ends inside its range whatever the trials say, and answers only with a long trial that held", async () => {
+    const outcomes = fc.iterator(fc.constantFrom("held", "failed", "unvouched"), { minLength: Infinity });
+    await fc.assert(
       fc.property(outcomes, fc.integer({ min: 2000, max: 99_999 }), (stream, max) => {
         const trials = simulatedSearch({ ...RANGE, max }, () => ({ outcome: stream.next().value }));
         const { linesPerSecond } = answerOf(trials);
@@ -112,8 +112,8 @@ describe("a backlog", () => {
     expect(growthOf((atMs) => untilFlush(atMs, 5000, 700) + atMs / 50)).toBeGreaterThan(10);
   });
 
-  test("does not grow with batches, with a stall anywhere, or while it is being worked off", () => {
-    fc.assert(
+  test("does not grow with batches, with a stall anywhere, or while it is being worked off", async () => {
+    await fc.assert(
       fc.property(fc.constantFrom(100, 1000, 2000, 3000, 5000, 10_000), fc.nat(10_000), (everyMs, offsetMs) => {
         expect(growthOf((atMs) => untilFlush(atMs, everyMs, offsetMs))).toBe(0);
         expect(growthOf((atMs) => 2 + (atMs > offsetMs ? Math.max(0, offsetMs + 400 - atMs) : 0))).toBe(0);

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { parseJaas } from "../../src/kafka/jaas.js";
 import { Secrets } from "../../src/record/secrets.js";
@@ -28,8 +28,8 @@ const PLAIN = `${SASL}sasl.mechanism=PLAIN\n`;
 const loginOf = (properties) => planWith(properties).kafka.access.sasl;
 const reference = (text) => `\${${text}}`;
 
-test("JAAS gives back any value that was quoted, in either style", () => {
-  fc.assert(
+test("JAAS gives back any value that was quoted, in either style", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "grapheme" }), fc.constantFrom('"', "'"), (value, quote) => {
       const quoted = quote + value.replace(/["'\\]/g, "\\$&") + quote;
       expect(parseJaas(`a.B required password=${quoted} serviceName=x;`).options.get("password")).toBe(value);

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Content } from "../../src/load/content.js";
 import { FORMATS } from "../../src/load/formats.js";
@@ -25,11 +25,11 @@ function linesOf({ workload, input }) {
   return Array.from({ length: lines }, (_, line) => bytes.toString("utf8", starts[line], starts[line + 1]));
 }
 
-test.each(Object.keys(FORMATS))("in the %s format a line of any size is that long, and parses", (format) => {
+test.each(Object.keys(FORMATS))("in the %s format a line of any size is that long, and parses", async (format) => {
   const bytes = fc.integer({ min: SHORTEST_BYTES[format], max: 500 });
   const traceBytes =
     format === "access" ? fc.constant(0) : fc.oneof(fc.constant(0), fc.integer({ min: 200, max: 900 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(), fc.record({ bytes, isForeign: fc.boolean(), traceBytes }), (seed, order) => {
       const { before, after } = FORMATS[format](vocabulary(seed), order);
       expect(Buffer.byteLength(before + after) + 49).toBe(order.bytes + order.traceBytes);

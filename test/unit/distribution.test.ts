@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { build, decodeFromCompressedBase64 } from "hdr-histogram-js";
 import { expect, test } from "vitest";
 import { Distribution, rankOf } from "../../src/record/distribution.js";
@@ -13,8 +13,8 @@ function distributionOf(all) {
   return distribution;
 }
 
-test("every rank is within 0.1% of a sort, through merging and storing, and the extremes are exact", () => {
-  fc.assert(
+test("every rank is within 0.1% of a sort, through merging and storing, and the extremes are exact", async () => {
+  await fc.assert(
     fc.property(values, values, (first, second) => {
       const merged = Distribution.decode(distributionOf(first).encode()).add(
         Distribution.decode(distributionOf(second).encode()),
@@ -30,9 +30,9 @@ test("every rank is within 0.1% of a sort, through merging and storing, and the 
   );
 });
 
-test("values land in the buckets that the library itself would choose", () => {
+test("values land in the buckets that the library itself would choose", async () => {
   const edges = Array.from({ length: 34 }, (_, power) => [2 ** power - 1, 2 ** power, 2 ** power + 1]).flat();
-  const all = [...edges, ...fc.sample(fc.nat(), 500)];
+  const all = [...edges, ...(await fc.sample(fc.nat(), 500))];
   const theirs = build({ numberOfSignificantValueDigits: 3 });
   for (const each of all) theirs.recordValue(each);
   const ours = decodeFromCompressedBase64(distributionOf(all).encode().histogram);

@@ -1,5 +1,5 @@
 import { parse } from "csv-parse/sync";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { marked } from "marked";
 import { expect, test } from "vitest";
@@ -81,8 +81,8 @@ test("a comparison's CSV has the change of each figure", () => {
   });
 });
 
-test("a label stays text in CSV", () => {
-  fc.assert(
+test("a label stays text in CSV", async () => {
+  await fc.assert(
     fc.property(awkward, (name) => {
       const [{ labels }] = parse(renderCsv(ofRuns({ ...simulatedRun(), labels: { [name]: "x" } })), { columns: true });
       expect(labels).toBe(`${/^[=+\-@\r]/.test(name) ? "'" : ""}${name}=x`);
@@ -90,8 +90,8 @@ test("a label stays text in CSV", () => {
   );
 });
 
-test("a label stays text in XML", () => {
-  fc.assert(
+test("a label stays text in XML", async () => {
+  await fc.assert(
     fc.property(awkward, (label) => {
       const text = renderJunit(ofRuns({ ...simulatedRun(), labels: { label }, reasons: [label] }));
       expect(XMLValidator.validate(text)).toBe(true);
@@ -113,7 +113,7 @@ test("JUnit is green only for a pass", () => {
   expect(counts(ofComparison(100))).toMatchObject({ failures: "0", errors: "7" });
 });
 
-test("a label stays text in Markdown", () => {
+test("a label stays text in Markdown", async () => {
   const tagsOf = (text) =>
     marked
       .parse(
@@ -126,7 +126,7 @@ test("a label stays text in Markdown", () => {
         ]),
       )
       .match(/<[^>]+>/g);
-  fc.assert(
+  await fc.assert(
     fc.property(awkward, (label) => {
       fc.pre(/[^\s\p{Cc}]/u.test(label));
       expect(tagsOf(label)).toEqual(tagsOf("plain"));

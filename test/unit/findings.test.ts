@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { findingsIn } from "../../src/analysis/findings/rank.js";
 import { settingsOf } from "../../src/experiment/pipeline-settings.js";
@@ -147,9 +147,9 @@ test("what the harness or the scenario did is not blamed on the pipeline", () =>
   expect(findings(backlog("reading"), { edit: ({ repeats }) => Object.assign(repeats[0], { faults }) })).toEqual([]);
 });
 
-test("a trickle, a constant delay and a few stalls are evidence of nothing", () => {
+test("a trickle, a constant delay and a few stalls are evidence of nothing", async () => {
   const hiccups = fc.array(fc.tuple(fc.nat(10_000), fc.integer({ min: 10, max: 700 })), { maxLength: 4 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       hiccups,
       fc.constantFrom(2, 10, 100),

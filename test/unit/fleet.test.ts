@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { OffsetTracker, offsetAt } from "../../src/clock/offset.js";
 import { Channel } from "../../src/fleet/channel.js";
@@ -24,9 +24,9 @@ describe("another host's clock", () => {
   }
   const leg = fc.integer({ min: 1, max: 50_000 });
 
-  test("the truth is inside the uncertainty, however lopsided the trips", () => {
+  test("the truth is inside the uncertainty, however lopsided the trips", async () => {
     const trips = fc.array(fc.tuple(leg, leg), { minLength: 1, maxLength: 80, size: "max" });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.integer(), fc.integer({ min: -900, max: 900 }), trips, (offsetUs, ppm, legsUs) => {
         const tracker = new OffsetTracker();
         const errors = follow(tracker, (nowUs) => offsetUs + nowUs * ppm * 1e-6, legsUs);
@@ -35,9 +35,9 @@ describe("another host's clock", () => {
     );
   });
 
-  test("5 s off and 100 ppm fast, over a link of 20 ms each way with queues, is followed to within 1 ms", () => {
+  test("5 s off and 100 ppm fast, over a link of 20 ms each way with queues, is followed to within 1 ms", async () => {
     const queued = fc.integer({ min: 0, max: 100 }).map((draw) => 20_000 + (draw > 80 ? 300 * draw : 3 * draw));
-    const legsUs = fc.sample(fc.noBias(fc.tuple(queued, queued)), 600);
+    const legsUs = await fc.sample(fc.noBias(fc.tuple(queued, queued)), 600);
     const tracker = new OffsetTracker();
     const errors = follow(tracker, (nowUs) => 5e6 + nowUs * 100e-6, legsUs);
     expect(Math.max(...errors.slice(40))).toBeLessThan(1000);
@@ -52,9 +52,9 @@ describe("another host's clock", () => {
   });
 });
 
-test("a channel delivers each item once and in order, whatever each broken connection swallowed", () => {
+test("a channel delivers each item once and in order, whatever each broken connection swallowed", async () => {
   const step = fc.constantFrom("queue", "queue", "send", "deliver", "confirm", "break");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 100, size: "max" }), (steps) => {
       const [sender, receiver] = [new Channel(), new Channel()];
       const [sent, got] = [[], []];
@@ -85,46 +85,50 @@ test("a channel splits what would not fit in one frame, and refuses an item that
   expect(() => channel.queue("x".repeat(2 ** 20))).toThrow("over the limit");
 });
 
-test("no message that a schema passes has a field that it does not know", () => {
+test("no message that a schema passes has a field that it does not know", async () => {
   const post = { first: 0, received: 0, items: [{ kind: "dismissed", command: "rm" }] };
   expect(JSON.stringify(fromMeasure.parse({ kind: "post", post, path: "/etc" }))).not.toMatch(/rm|etc/);
-  fc.assert(fc.property(fc.jsonValue(), (value) => !fromGenerator.safeParse(value).success));
+  await fc.assert(fc.property(fc.jsonValue(), (value) => !fromGenerator.safeParse(value).success));
 });
 
-test("rows of several reader threads are passed on in order of arrival, each before the status that vouches for it", () => {
+test("rows of several reader threads are passed on in order of arrival, each before the status that vouches for it", async () => {
   const gaps = fc.array(fc.array(fc.nat(50), { maxLength: 6 }), { maxLength: 6 });
-  fc.assert(
-    fc.property(fc.array(gaps, { minLength: 1, maxLength: 4 }), fc.infiniteStream(fc.nat()), (threads, turns) => {
-      const all = [];
-      const queues = threads.map((flushes) => {
-        let atUs = 1;
-        return flushes.flatMap((rows) => {
-          const sightings = { ...allocateSightings(rows.length), rows: rows.length };
-          for (const [row, gapUs] of rows.entries()) {
-            atUs += gapUs;
-            sightings.arrivedUs[row] = atUs;
-            all.push(atUs);
-          }
-          const status = { caughtUpUs: atUs, foreignRecords: 0, foreignBytes: 0, unreadOffsets: 0 };
-          return [
-            { kind: "sightings", sightings },
-            { kind: "status", status, atUs },
-          ];
+  await fc.assert(
+    fc.property(
+      fc.array(gaps, { minLength: 1, maxLength: 4 }),
+      fc.iterator(fc.nat(), { minLength: Infinity }),
+      (threads, turns) => {
+        const all = [];
+        const queues = threads.map((flushes) => {
+          let atUs = 1;
+          return flushes.flatMap((rows) => {
+            const sightings = { ...allocateSightings(rows.length), rows: rows.length };
+            for (const [row, gapUs] of rows.entries()) {
+              atUs += gapUs;
+              sightings.arrivedUs[row] = atUs;
+              all.push(atUs);
+            }
+            const status = { caughtUpUs: atUs, foreignRecords: 0, foreignBytes: 0, unreadOffsets: 0 };
+            return [
+              { kind: "sightings", sightings },
+              { kind: "status", status, atUs },
+            ];
+          });
         });
-      });
-      const passed = [];
-      const order = new ArrivalOrder(threads.length, ({ sightings, status }) => {
-        if (sightings) passed.push(...sightings.arrivedUs);
-        else expect(passed.length).toBeGreaterThanOrEqual(all.filter((atUs) => atUs < status.caughtUpUs).length);
-      });
-      while (queues.some((queue) => queue.length > 0)) {
-        const waiting = [...queues.keys()].filter((thread) => queues[thread].length > 0);
-        const thread = waiting[turns.next().value % waiting.length];
-        order.take(thread, queues[thread].shift());
-      }
-      order.flush();
-      expect(passed).toEqual(all.sort((a, b) => a - b));
-    }),
+        const passed = [];
+        const order = new ArrivalOrder(threads.length, ({ sightings, status }) => {
+          if (sightings) passed.push(...sightings.arrivedUs);
+          else expect(passed.length).toBeGreaterThanOrEqual(all.filter((atUs) => atUs < status.caughtUpUs).length);
+        });
+        while (queues.some((queue) => queue.length > 0)) {
+          const waiting = [...queues.keys()].filter((thread) => queues[thread].length > 0);
+          const thread = waiting[turns.next().value % waiting.length];
+          order.take(thread, queues[thread].shift());
+        }
+        order.flush();
+        expect(passed).toEqual(all.sort((a, b) => a - b));
+      },
+    ),
   );
 });
 

@@ -1,5 +1,5 @@
 // Each parser of ours, given good input with pieces changed. It must give an answer that makes sense, or its own error.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { fromGenerator } from "../../src/fleet/messages.js";
 import { decompress } from "../../src/kafka/codecs.js";
@@ -24,7 +24,7 @@ function mutated(...samples) {
   );
 }
 
-test("a threshold has a finite limit, or an error that is no crash", () => {
+test("a threshold has a finite limit, or an error that is no crash", async () => {
   const phases = [phase("calm", 10, 600), phase("burst", 10, 600)];
   const texts = mutated(
     "burst.p99 < 500ms",
@@ -33,7 +33,7 @@ test("a threshold has a finite limit, or an error that is no crash", () => {
     "stop if p99 > 2x calm over 30s for 2m",
     "cpu < 0.5",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       let threshold = { limit: 0 };
       try {
@@ -47,12 +47,12 @@ test("a threshold has a finite limit, or an error that is no crash", () => {
   );
 });
 
-test("a GC log gives only finite pauses, sizes and times", () => {
+test("a GC log gives only finite pauses, sizes and times", async () => {
   const lines = mutated(
     "[2027-01-04T10:00:00.123+0000][1.234s][gc] GC(3) Pause Young (Normal) (G1 Evacuation Pause) 24M->3M(256M) 2.345ms",
     "2027-01-04T10:00:00.123+0000: 1.234: [Full GC (Ergonomics) [PSYoungGen: 512K->0K(9216K)] 900K->700K(19456K), 0.0123 secs]",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(lines, { maxLength: 4 }), (log) => {
       const reader = new GcLines();
       for (const { pause, heapBytes, stamp } of log.flatMap((line) => reader.take(line) ?? [])) {
@@ -64,8 +64,8 @@ test("a GC log gives only finite pauses, sizes and times", () => {
   );
 });
 
-test("a page of metrics gives a number, and the line that was left whole still counts", () => {
-  fc.assert(
+test("a page of metrics gives a number, and the line that was left whole still counts", async () => {
+  await fc.assert(
     fc.property(mutated('# TYPE other gauge\nother{a="x\\"y",b="2"} 1.5e3 17\n'), (noise) => {
       expect(readPrometheus(`queue{stage="out"} 7\n${noise}`, parseSelector('queue{stage="out"}'))).toBe(7);
     }),
@@ -73,11 +73,11 @@ test("a page of metrics gives a number, and the line that was left whole still c
   );
 });
 
-test("a control message that passes has only counts that are whole and not negative", () => {
+test("a control message that passes has only counts that are whole and not negative", async () => {
   const event = { kind: "written", written: 12, atUs: 1, seconds: [{ second: 0, lines: 12, lags: [3, 9] }] };
   const message = JSON.stringify({ kind: "post", post: { first: 0, received: 0, items: [{ kind: "event", event }] } });
   const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
-  fc.assert(
+  await fc.assert(
     fc.property(mutated(message), (text) => {
       const { data } = fromGenerator.safeParse(JSON.parse(isJson(text) ? text : message));
       const counts = data?.post.items.flatMap(({ event }) => [
@@ -98,9 +98,9 @@ function isJson(text) {
   }
 }
 
-test("a fetch response never points outside itself", () => {
+test("a fetch response never points outside itself", async () => {
   const words = fc.array(fc.oneof(fc.nat(3), fc.integer()), { maxLength: 30 });
-  fc.assert(
+  await fc.assert(
     fc.property(words, (rest) => {
       // No error, one topic with an empty name, and then anything.
       const frame = Buffer.concat([Buffer.alloc(24), Buffer.from(Int32Array.from(rest).buffer).swap32()]);

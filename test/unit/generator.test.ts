@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Content, checkFilter } from "../../src/load/content.js";
 import { Generator } from "../../src/load/generator.js";
@@ -37,20 +37,24 @@ function inVirtualTime(workload, room = Number.POSITIVE_INFINITY) {
   return { generator, lines, run };
 }
 
-test("however late it wakes, each phase gets its lines, and each stream's are numbered without a gap", () => {
+test("however late it wakes, each phase gets its lines, and each stream's are numbered without a gap", async () => {
   const phases = [phase("a", 100, 1), phase("silence", 0, 1), { ...phase("ramp", 0, 1), toRate: 300 }];
-  fc.assert(
-    fc.property(fc.integer({ min: 1, max: 9 }), fc.infiniteStream(fc.nat(700_000)), (streams, delays) => {
-      const { lines, run } = inVirtualTime({ streams, phases });
-      const writings = run((askedUs) => askedUs + delays.next().value);
-      expect(phases.map((_, index) => lines.filter(({ tag }) => tag === index).length)).toEqual([100, 0, 150]);
-      expect(writings.phases.map(({ written }) => written)).toEqual([100, 0, 150]);
-      for (const [index, { written }] of writings.streams.entries()) {
-        expect(lines.filter(({ stream }) => stream === index).map(({ sequence }) => sequence)).toEqual([
-          ...Array(written).keys(),
-        ]);
-      }
-    }),
+  await fc.assert(
+    fc.property(
+      fc.integer({ min: 1, max: 9 }),
+      fc.iterator(fc.nat(700_000), { minLength: Infinity }),
+      (streams, delays) => {
+        const { lines, run } = inVirtualTime({ streams, phases });
+        const writings = run((askedUs) => askedUs + delays.next().value);
+        expect(phases.map((_, index) => lines.filter(({ tag }) => tag === index).length)).toEqual([100, 0, 150]);
+        expect(writings.phases.map(({ written }) => written)).toEqual([100, 0, 150]);
+        for (const [index, { written }] of writings.streams.entries()) {
+          expect(lines.filter(({ stream }) => stream === index).map(({ sequence }) => sequence)).toEqual([
+            ...Array(written).keys(),
+          ]);
+        }
+      },
+    ),
     { numRuns: 15 },
   );
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { SeenLines } from "../../src/measure/seen-lines.js";
 import { Scanner } from "../../src/reader/scanner.js";
@@ -40,12 +40,12 @@ function repeatOf(load = {}) {
   return { journal, entries, arrive, rotate, finish };
 }
 
-test("ranges of seen, missing and repeated lines match a plain count, across words and chunks", () => {
+test("ranges of seen, missing and repeated lines match a plain count, across words and chunks", async () => {
   const place = fc
     .tuple(fc.constantFrom(0, 65_536, 131_072), fc.integer({ min: -40, max: 40 }))
     .map(([base, by]) => Math.max(0, base + by));
   const span = fc.tuple(place, place).map((ends) => ends.sort((a, b) => a - b));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(span, { maxLength: 6 }), span, (added, [from, below]) => {
       const repeated = new SeenLines();
       const seen = new SeenLines(repeated);

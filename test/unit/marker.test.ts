@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { createdUsNear, MARKER_BYTES, MarkerReader, SIGNATURE_BYTES, stampMarkers } from "../../src/marker/marker.js";
 import { marker, START_US, viewOf } from "../support/lines.js";
@@ -11,8 +11,8 @@ const stamps = fc.record({
   createdUs: fc.integer({ min: 0, max: 2 ** 52 }),
 });
 
-test("a marker is 48 word characters, and reads back as it was stamped", () => {
-  fc.assert(
+test("a marker is 48 word characters, and reads back as it was stamped", async () => {
+  await fc.assert(
     fc.property(stamps, fc.integer({ min: -1e11, max: 1e11 }), (stamp, latencyUs) => {
       const text = marker(stamp);
       const reader = new MarkerReader(stamp.markerId);
@@ -24,10 +24,10 @@ test("a marker is 48 word characters, and reads back as it was stamped", () => {
   );
 });
 
-test("any one changed byte makes a marker damaged", () => {
+test("any one changed byte makes a marker damaged", async () => {
   const place = fc.integer({ min: SIGNATURE_BYTES, max: MARKER_BYTES - 1 });
   const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from("bcdfghjklmnpqrst")));
-  fc.assert(
+  await fc.assert(
     fc.property(stamps, place, byte, (stamp, at, replacement) => {
       const bytes = Buffer.from(marker(stamp));
       fc.pre(bytes[at] !== replacement);

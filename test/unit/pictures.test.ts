@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Distribution } from "../../src/record/distribution.js";
 import { renderHtml } from "../../src/report/html/page.js";
@@ -55,7 +55,7 @@ test("rate and backlog follow the samples, and a drain in which nothing moved is
   ]);
 });
 
-test("any plot is drawn inside its frame, and the other formats skip it", () => {
+test("any plot is drawn inside its frame, and the other formats skip it", async () => {
   const value = fc.oneof(
     fc.constantFrom(0, 1, Number.NaN, Number.POSITIVE_INFINITY),
     fc.integer().map((n) => n / 1000),
@@ -66,7 +66,7 @@ test("any plot is drawn inside its frame, and the other formats skip it", () => 
     style: fc.constantFrom("line", "area", "points"),
     points: fc.array(fc.record({ x: value, y: fc.option(value), label: fc.constant("b") }), { maxLength: 4 }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(axis, axis, fc.array(trace, { maxLength: 2 }), (x, y, traces) => {
       const plot = { kind: "plot", title: "t", x, y, traces };
       const [drawn] = /<main>.*<\/main>/s.exec(renderHtml([plot]));

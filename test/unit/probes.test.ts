@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { appendFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { endpointProbe } from "#dist/probes/endpoint.js";
 import { GcLines } from "#dist/probes/gc-lines.js";
@@ -187,8 +187,8 @@ test("after the first hour probes add one entry a minute, which keeps the peak a
   ]);
 });
 
-test("a group's time to catch up is the age of its next record, however long the run", () => {
-  fc.assert(
+test("a group's time to catch up is the age of its next record, however long the run", async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 2, max: 2000 }), fc.double({ min: 0, max: 1, noNaN: true }), (seconds, share) => {
       const history = new EndHistory();
       for (let second = 0; second <= seconds; second++) history.add(second * 1000, second * 500);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Scanner } from "../../src/reader/scanner.js";
 import { held, MARKER_ID, marker, START_US } from "../support/lines.js";
@@ -23,9 +23,9 @@ function scan(...records) {
   return { ...seen, foreign: scanner.foreignRecords };
 }
 
-test("markers are found among any bytes, and each counts once in its record", () => {
+test("markers are found among any bytes, and each counts once in its record", async () => {
   const piece = fc.tuple(fc.uint8Array({ maxLength: 40 }), fc.nat(2), fc.nat(6));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.array(piece, { maxLength: 8 }), { maxLength: 5 }), (records) => {
       const bytesOf = (pieces) =>
         Buffer.concat(

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Deal } from "../../src/load/deal.js";
 import { dueUs, linesDue, linesIn } from "../../src/load/schedule.js";
@@ -7,8 +7,8 @@ import { phase } from "../support/lines.js";
 const rate = fc.nat(2_000_000);
 const ramps = fc.record({ fromRate: rate, toRate: rate, durationMs: fc.integer({ min: 1, max: 86_400_000 }) });
 
-test("a steady phase holds exactly rate x duration lines", () => {
-  fc.assert(
+test("a steady phase holds exactly rate x duration lines", async () => {
+  await fc.assert(
     fc.property(fc.nat(20_000_000), fc.integer({ min: 1, max: 50_000 }), (perSecond, seconds) => {
       expect(linesIn(phase("steady", perSecond, seconds))).toBe(perSecond * seconds);
     }),
@@ -28,8 +28,8 @@ test("a ramp from nothing holds half the lines, a quarter of them in its first h
   expect([linesIn(ramp), linesDue(ramp, 5e6 - 1)]).toEqual([5000, 1250]);
 });
 
-test("each line falls due inside its phase, at the instant that dueUs says", () => {
-  fc.assert(
+test("each line falls due inside its phase, at the instant that dueUs says", async () => {
+  await fc.assert(
     fc.property(ramps, fc.double({ min: 0, max: 0.999999, noNaN: true }), (ramp, share) => {
       fc.pre(linesIn(ramp) > 0);
       const line = Math.floor(share * linesIn(ramp));
@@ -41,8 +41,8 @@ test("each line falls due inside its phase, at the instant that dueUs says", () 
   );
 });
 
-test("every line is dealt to one stream, in proportion to the weights", () => {
-  fc.assert(
+test("every line is dealt to one stream, in proportion to the weights", async () => {
+  await fc.assert(
     fc.property(
       fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1, maxLength: 8 }),
       fc.nat(1e9),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Timetable } from "../../src/load/timetable.js";
 import { START_US } from "../support/lines.js";
@@ -10,8 +10,8 @@ test("one hot file among a thousand is two lines of scenario", () => {
   expect(weights).toEqual([8991, ...Array(999).fill(1)]);
 });
 
-test("shares are met to a thousandth of each", () => {
-  fc.assert(
+test("shares are met to a thousandth of each", async () => {
+  await fc.assert(
     fc.property(
       fc.integer({ min: 1, max: 98 }),
       fc.integer({ min: 1, max: 7 }),

@@ -1,5 +1,5 @@
 import { appendFileSync, statSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { creepOf } from "../../src/analysis/trend.js";
 import { againstBaseline } from "../../src/experiment/baseline-limits.js";
@@ -98,9 +98,9 @@ test("the baseline is a stored run's figure, and with neither a run nor a phase 
   expect(() => againstBaseline(plan, undefined)).toThrow(/needs a baseline/);
 });
 
-test("a creep is found through noise and spikes, and noise alone is none", () => {
+test("a creep is found through noise and spikes, and noise alone is none", async () => {
   const noise = fc.array(fc.integer({ min: 0, max: 100 }), { minLength: 60, maxLength: 60 });
-  fc.assert(
+  await fc.assert(
     fc.property(noise, (wobbles) => {
       const spiked = (level) => wobbles.map((wobble, step) => (step % 20 === 7 ? 5000 : level(step) + wobble / 100));
       expect(

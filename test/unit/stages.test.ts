@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { RecordTimes } from "../../src/kafka/record-times.js";
 import { RouteTally } from "../../src/measure/route-tally.js";
@@ -41,8 +41,8 @@ test("a stamp of unknown meaning is not called the hand-over, and one of whole s
   expect(coarse.stages.phases[0].batches).toBeUndefined();
 });
 
-test("another machine's clock is used only as far as the order of events bounds its error", () => {
-  fc.assert(
+test("another machine's clock is used only as far as the order of events bounds its error", async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: -150, max: 150 }), fc.boolean(), (skewMs, hasFastLine) => {
       const journey = (line) => ({
         ...steady(),
@@ -65,10 +65,10 @@ test("another machine's clock is used only as far as the order of events bounds 
   );
 });
 
-test("a record's times are found past any key, value and other headers, and nonsense does not throw", () => {
+test("a record's times are found past any key, value and other headers, and nonsense does not throw", async () => {
   const times = new RecordTimes();
   const read = (bytes) => [times.deltaMs(0, held(bytes)), times.headerMs(0, held(bytes))];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: -2e12, max: 2e12 }), fc.string({ maxLength: 300, size: "max" }), (deltaMs, text) => {
       const headers = { a: `x${text}`, at: "1800000000123", z: "1234567890abc" };
       expect(read(kafkaRecord(text, deltaMs, headers))).toEqual([deltaMs, 1_800_000_000_123]);
@@ -76,7 +76,7 @@ test("a record's times are found past any key, value and other headers, and nons
     }),
   );
   expect(read(kafkaRecord("", 0, { a: "1800000000123", b: "1800000000456" }))).toEqual([0, 0]);
-  fc.assert(fc.property(fc.uint8Array({ minLength: 1 }), (bytes) => read(bytes).every(Number.isFinite)));
+  await fc.assert(fc.property(fc.uint8Array({ minLength: 1 }), (bytes) => read(bytes).every(Number.isFinite)));
 });
 
 test("a timer's period includes its bursts", () => {

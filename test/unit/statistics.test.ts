@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { judgeChange } from "#dist/analysis/change.js";
 import { DEFAULT_RULES } from "#dist/analysis/rules.js";
@@ -39,8 +39,8 @@ const samples = fc.array(
   { minLength: 1, maxLength: 8 },
 );
 
-test("the interval holds the estimate, and samples are never a change from themselves", () => {
-  fc.assert(
+test("the interval holds the estimate, and samples are never a change from themselves", async () => {
+  await fc.assert(
     fc.property(samples, samples, (base, candidate) => {
       const change = judge(base, candidate, 0.01);
       expect(change.low).toBeLessThan(change.candidate);
@@ -50,9 +50,9 @@ test("the interval holds the estimate, and samples are never a change from thems
   );
 });
 
-test("a regression one way is an improvement the other way", () => {
+test("a regression one way is an improvement the other way", async () => {
   const rules = { minEffect: 0, floorMs: 0 };
-  fc.assert(
+  await fc.assert(
     fc.property(samples, samples, (a, b) => {
       expect(judge(a, b, 0.01, rules).verdict === "regression").toBe(
         judge(b, a, 0.01, rules).verdict === "improvement",

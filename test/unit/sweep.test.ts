@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { simulatedEntrant, untilClear } from "../../bench/support/simulated-experiments.js";
 import { shareOfLook } from "../../src/analysis/looks.js";
@@ -228,8 +228,8 @@ describe("a ranking", () => {
 });
 
 describe("repeating until the answer is clear", () => {
-  test("spends exactly the whole error budget, whenever the time ends", () => {
-    fc.assert(
+  test("spends exactly the whole error budget, whenever the time ends", async () => {
+    await fc.assert(
       fc.property(fc.integer({ min: 1, max: 10 }), fc.nat(200), (first, more) => {
         const shares = Array.from({ length: more + 1 }, (_, index) =>
           shareOfLook(first + index, first, index === more),

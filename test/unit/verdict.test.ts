@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { judge } from "../../src/analysis/verdict.js";
 import { Books } from "../../src/measure/books.js";
@@ -129,9 +129,9 @@ test("a threshold that a small harness delay could have flipped is inconclusive"
   ).toBe("inconclusive");
 });
 
-test("a run never fails a threshold that the pipeline met without the reader's delay", () => {
+test("a run never fails a threshold that the pipeline met without the reader's delay", async () => {
   const groups = fc.array(fc.tuple(fc.integer({ min: 1, max: 40 }), fc.nat(40)), { minLength: 20, maxLength: 20 });
-  fc.assert(
+  await fc.assert(
     fc.property(groups, fc.constantFrom([50, 9], [95, 18]), (lines, [percentile, index]) => {
       const truthMs = lines.map(([own]) => own).sort((a, b) => a - b)[index];
       const steady = {

@@ -12,9 +12,9 @@ jars:
   - org.apache.flume.flume-ng-channels:flume-kafka-channel:{{version}}
   - org.apache.flume.flume-ng-sinks:flume-ng-kafka-sink:{{version}}
   # Without these two, Flume's errors go unseen.
-  - org.apache.logging.log4j:log4j-slf4j-impl:2.25.5
-  - org.apache.logging.log4j:log4j-core:2.25.5
-  - org.apache.logging.log4j:log4j-api:2.25.5
+  - org.apache.logging.log4j:log4j-slf4j-impl:2.26.1
+  - org.apache.logging.log4j:log4j-core:2.26.1
+  - org.apache.logging.log4j:log4j-api:2.26.1
 javaOptions:
   - -Xmx1g
 command:

@@ -8,9 +8,9 @@ jars:
   - org.apache.kafka:connect-json:{{version}}
   - org.apache.kafka:connect-file:{{version}}
   # Without these, Connect's errors go unseen.
-  - org.apache.logging.log4j:log4j-slf4j-impl:2.25.5
-  - org.apache.logging.log4j:log4j-core:2.25.5
-  - org.apache.logging.log4j:log4j-api:2.25.5
+  - org.apache.logging.log4j:log4j-slf4j-impl:2.26.1
+  - org.apache.logging.log4j:log4j-core:2.26.1
+  - org.apache.logging.log4j:log4j-api:2.26.1
 javaOptions:
   - -Xmx1g
 command:

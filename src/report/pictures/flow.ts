@@ -41,7 +41,7 @@ function ratesOf(time: TimeAxis, count: Count): (number | undefined)[] {
       if (entry.kind !== "sample") continue;
       const next = { second: (entry.atUs - stretch.startUs) / 1e6, lines: entry[count] };
       const until = Math.min(next.second, stretch.toSecond);
-      for (let from = last.second; from < until; ) {
+      for (let from = last.second; from < until;) {
         const to = Math.min(until, (Math.floor(from / time.stepSeconds) + 1) * time.stepSeconds);
         const column = columns[time.column(stretch, from)!]!;
         column.lines += ((next.lines - last.lines) * (to - from)) / (next.second - last.second);
