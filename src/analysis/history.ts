@@ -102,7 +102,7 @@ function trendOf(first: RunRecord, all: RunSummary[], query: TrendQuery): Trend 
     const matters = (before: number, after: number): boolean =>
       Math.abs(after - before) > sizeThatMatters(metric, before, rules.minEffect, rules);
     for (const { index, before, after } of findShifts(values, rules.falseAlarms / metrics.length, matters)) {
-      levelsAt.set(index, [...(levelsAt.get(index) ?? []), { metric: metric.name, before, after }]);
+      levelsAt.getOrInsert(index, []).push({ metric: metric.name, before, after });
     }
     return { metric: metric.name, values };
   });

@@ -63,8 +63,8 @@ export class Agent {
     const byComponent = new Map<string, string[]>();
     for (const key of this.original.keys()) {
       const id = key.split(".", 2).join(".");
-      if (!byComponent.has(id)) byComponent.set(id, []);
-      if (key !== id) byComponent.get(id)!.push(key.slice(id.length + 1));
+      const keys = byComponent.getOrInsert(id, []);
+      if (key !== id) keys.push(key.slice(id.length + 1));
     }
     this.components = KINDS.flatMap((kind) =>
       [...new Set(words(this.get(kind)))].map((name) => {

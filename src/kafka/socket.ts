@@ -8,11 +8,10 @@ import { reasonOf } from "./errors.js";
 const contexts = new WeakMap<Tls, SecureContext>();
 
 export function secureContextOf(tls: Tls): SecureContext {
-  if (!contexts.has(tls)) {
-    // Java trusts whatever its store holds, be it a root, an intermediate or the broker's own certificate.
-    contexts.set(tls, createSecureContext({ ca: tls.ca, ...tls.identity, allowPartialTrustChain: true }));
-  }
-  return contexts.get(tls)!;
+  // Java trusts whatever its store holds, be it a root, an intermediate or the broker's own certificate.
+  return contexts.getOrInsertComputed(tls, () =>
+    createSecureContext({ ca: tls.ca, ...tls.identity, allowPartialTrustChain: true }),
+  );
 }
 
 /** With or without TLS, what arrives goes straight into the buffer that `onread` gives. */

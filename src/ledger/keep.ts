@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempDisposableSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { isSameRun } from "../analysis/sides.js";
@@ -49,11 +49,7 @@ export function git(cwd: string, ...args: string[]): string | undefined {
 /** Through a hidden folder, so that a crash leaves no half of a run. */
 function copyWhole(from: string, to: string): void {
   mkdirSync(dirname(to), { recursive: true });
-  const temporary = mkdtempSync(join(dirname(to), ".copying-"));
-  try {
-    cpSync(`${from}/`, join(temporary, "run"), { recursive: true });
-    renameSync(join(temporary, "run"), to);
-  } finally {
-    rmSync(temporary, { recursive: true, force: true });
-  }
+  using temporary = mkdtempDisposableSync(join(dirname(to), ".copying-"));
+  cpSync(`${from}/`, join(temporary.path, "run"), { recursive: true });
+  renameSync(join(temporary.path, "run"), to);
 }

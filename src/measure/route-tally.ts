@@ -14,8 +14,7 @@ export class RouteTally {
 
   of(partition: number, broker: number): Distribution {
     if (partition !== this.lastPartition || broker !== this.lastBroker) {
-      if (!this.partitions.has(partition)) this.partitions.set(partition, new Map());
-      this.last = entryOf(this.partitions.get(partition)!, broker);
+      this.last = entryOf(this.partitions.getOrInsert(partition, new Map()), broker);
       this.lastPartition = partition;
       this.lastBroker = broker;
     }
@@ -57,8 +56,7 @@ export class RouteTally {
 }
 
 function entryOf(distributions: Map<number, Distribution>, key: number): Distribution {
-  if (!distributions.has(key)) distributions.set(key, new Distribution(2));
-  return distributions.get(key)!;
+  return distributions.getOrInsertComputed(key, () => new Distribution(2));
 }
 
 function figuresOf(latency: Distribution): RouteFigures {

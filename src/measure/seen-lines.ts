@@ -115,8 +115,7 @@ export class SeenLines {
 
   private chunkAt(index: number): Chunk {
     if (index !== this.lastIndex) {
-      if (!this.chunks.has(index)) this.chunks.set(index, { bits: new Int32Array(CHUNK_LINES / 32), seen: 0 });
-      this.last = this.chunks.get(index);
+      this.last = this.chunks.getOrInsertComputed(index, emptyChunk);
       this.lastIndex = index;
     }
     return this.last!;
@@ -137,4 +136,8 @@ export class SeenLines {
     }
     return fresh;
   }
+}
+
+function emptyChunk(): Chunk {
+  return { bits: new Int32Array(CHUNK_LINES / 32), seen: 0 };
 }

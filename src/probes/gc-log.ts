@@ -43,9 +43,7 @@ export class GcLog implements Probe {
   ) {
     this.name = `GC log of ${subject.process}`;
     const parts = basename(path).split(/%[pt]|\*/);
-    this.pattern = new RegExp(
-      `^${parts.map((part) => part.replace(/\W/g, "\\$&")).join(".*")}(\\.\\d+(\\.current)?)?$`,
-    );
+    this.pattern = new RegExp(`^${parts.map(RegExp.escape).join(".*")}(\\.\\d+(\\.current)?)?$`);
   }
 
   read(): Reading {

@@ -112,16 +112,14 @@ export class TopicReader {
   private assign({ partitions }: TopicLayout): void {
     const wanted = new Map<string, { leader: Address; cursors: Cursor[] }>();
     for (const { partition, leader, leaderId } of partitions.filter((each) => this.isOwn(each.partition))) {
-      if (!this.cursors.has(partition)) this.cursors.set(partition, new Cursor(partition, 0, this.layoutSeenUs));
+      const cursor = this.cursors.getOrInsertComputed(partition, () => new Cursor(partition, 0, this.layoutSeenUs));
       if (!leader) {
         this.context.onTrouble(new Error(`partition ${partition} has no leader`));
-        this.context.onUnserved([this.cursors.get(partition)!]);
+        this.context.onUnserved([cursor]);
         continue;
       }
-      this.cursors.get(partition)!.broker = leaderId;
-      const key = formatAddress(leader);
-      if (!wanted.has(key)) wanted.set(key, { leader, cursors: [] });
-      wanted.get(key)!.cursors.push(this.cursors.get(partition)!);
+      cursor.broker = leaderId;
+      wanted.getOrInsert(formatAddress(leader), { leader, cursors: [] }).cursors.push(cursor);
     }
     for (const [key, poll] of this.polls) {
       const cursors = wanted.get(key)?.cursors ?? [];

@@ -144,8 +144,7 @@ export class Windows {
   private windowAt(second: number): Window | undefined {
     const index = Math.floor((second - this.firstSecond) / this.seconds);
     if (index < this.next || !this.spans.some(([from, to]) => from <= second && second + 1 <= to)) return undefined;
-    if (!this.open.has(index)) this.open.set(index, new Window());
-    return this.open.get(index);
+    return this.open.getOrInsertComputed(index, () => new Window());
   }
 
   private limitNow(): number | null {

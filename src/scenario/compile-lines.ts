@@ -29,8 +29,7 @@ const compiled = new WeakMap<Load, Lines>();
 
 /** What the lines look like, and their mean size. Plain text of one size has no `content`. */
 export function compileLines({ load }: Scenario, source: Source): Lines {
-  if (!compiled.has(load)) compiled.set(load, load.sample ? compileSample(load, source) : compileMadeUp(load, source));
-  return compiled.get(load)!;
+  return compiled.getOrInsertComputed(load, () => (load.sample ? compileSample : compileMadeUp)(load, source));
 }
 
 function compileMadeUp(load: Load, source: Source): Lines {

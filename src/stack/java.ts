@@ -29,9 +29,8 @@ export function findJava(home?: string): Promise<Java> {
   const program = chosen ? resolve(chosen, "bin", "java") : "java";
   const remedy = home
     ? "Set pipeline.java to a JDK's home, the folder that holds bin/java."
-    : `Install a JDK, 17 or later, and ${chosen ? "point JAVA_HOME at it" : "put it on the PATH or set JAVA_HOME"}.`;
-  if (!found.has(program)) found.set(program, inspect(program, remedy));
-  return found.get(program)!;
+    : `Install a JDK, 25 or later, and ${chosen ? "point JAVA_HOME at it" : "put it on the PATH or set JAVA_HOME"}.`;
+  return found.getOrInsertComputed(program, () => inspect(program, remedy));
 }
 
 async function inspect(program: string, remedy: string): Promise<Java> {

@@ -177,8 +177,7 @@ function seriesIn(courses: Course[], wanted: SeriesKind): Map<string, number[]> 
     for (const [name, value] of entry.kind === "probe" ? Object.entries(entry.values) : []) {
       const { kind, instance = "" } = splitSeries(name);
       if (kind !== wanted) continue;
-      if (!series.has(instance)) series.set(instance, []);
-      series.get(instance)!.push(value);
+      series.getOrInsert(instance, []).push(value);
     }
   }
   return series;

@@ -142,8 +142,8 @@ function readoutOf(traces: Trace[], across: Scale): Readout {
   for (const [index, { points }] of traces.entries()) {
     for (const { x, y, at } of points.filter(isDrawn)) {
       const place = across.place(x);
-      if (!rows.has(place)) rows.set(place, [place, at ?? across.format(x), ...traces.map(() => "")]);
-      rows.get(place)![index + 2] = formatNumber(y);
+      const row = rows.getOrInsertComputed(place, () => [place, at ?? across.format(x), ...traces.map(() => "")]);
+      row[index + 2] = formatNumber(y);
     }
   }
   return [...rows.values()];

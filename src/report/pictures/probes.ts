@@ -26,7 +26,7 @@ export function probePlots(
   for (const name of described.keys()) {
     const { kind } = splitSeries(name);
     const chart = KINDS.has(kind) ? kind : name;
-    charts.set(chart, [...(charts.get(chart) ?? []), name]);
+    charts.getOrInsert(chart, []).push(name);
   }
   const blocks = { foremost: pausePlot(time, marks) as Block[], rest: [] as Block[] };
   const [idle, undrawn]: [string[], string[]] = [[], []];
