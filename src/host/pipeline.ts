@@ -58,7 +58,7 @@ export class Pipeline implements AsyncDisposable {
         const remedy = code === 0 ? "It must stay in the foreground until it is stopped." : "Mend that, and run again.";
         this.fail(`The pipeline (${spec.name}) ${description}.${service.log.quote()}\n${remedy}`);
       });
-      if (spec.refusals.length > 0) service.log.watchFor(new RegExp(spec.refusals.join("|")));
+      if (spec.refusals.length > 0) service.log.watchFor(new RegExp(spec.refusals.map(({ line }) => line).join("|")));
       owned.use(service.log.keepBounded());
       this.running.push({ spec, service });
     }
@@ -69,13 +69,14 @@ export class Pipeline implements AsyncDisposable {
 
   /** A shipper may drop a broken component and stay up, and what is left is not what the user meant to measure. */
   checkRefusals(): boolean {
-    const refusing = this.running.find(({ service }) => !this.restarted.has(service) && service.log.sighting());
-    if (!refusing) return false;
-    const { spec, service } = refusing;
-    this.fail(
-      `The pipeline (${spec.name}) refused part of its config.${service.log.quote()}\nMend the config, and run again.`,
-    );
-    return true;
+    for (const { spec, service } of this.running) {
+      const sighted = this.restarted.has(service) ? undefined : service.log.sighting();
+      const refusal = sighted && spec.refusals.find(({ line }) => new RegExp(line).test(sighted));
+      if (!refusal) continue;
+      this.fail(`The pipeline (${spec.name}) refused part of its config.${service.log.quote()}\n${refusal.remedy}`);
+      return true;
+    }
+    return false;
   }
 
   disrupt(names: readonly string[], how: Disruption): Promise<string | undefined> {

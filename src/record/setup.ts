@@ -61,6 +61,8 @@ export interface ProcessSetup {
   java?: JavaRuntime;
   container?: ImageSetup;
   javaOptions: string[];
+  /** Maven coordinates beyond the preset's own. */
+  jars?: string[];
   /** Empty for a pipeline that was already running, and for an image's own entrypoint. */
   command: string[];
   env: Record<string, string>;

@@ -79,6 +79,7 @@ export function compileProcess(entry: ProcessEntry, path: Path, context: Context
     share: { files: [] },
     hooks: { cwd: baseDir, before: hook("before"), after: hook("after") },
     notes: [],
+    ...(entry.jars && { ownJars: asList(entry.jars) }),
     refusals: preset?.refusals ?? [],
     inputThreads: preset?.inputThreads,
     stopGraceMs: parseDurationMs(preset?.stopGrace ?? STOP_GRACE),
@@ -91,7 +92,9 @@ export function compileProcess(entry: ProcessEntry, path: Path, context: Context
   const options = [...(preset?.javaOptions ?? []), ...(ownOptions ?? [])].map((word) => render("javaOptions", word));
   const home = entry.java && userPath(baseDir, render("java", entry.java));
   if (home || options.length > 0 || spec.command[0] === "{{java}}") {
-    spec.jvm = { home, options, jars: (preset?.jars ?? []).map((jar) => render("version", jar)), classpath: [] };
+    const jars = [...(preset?.jars ?? []).map((jar) => render("version", jar)), ...asList(entry.jars)];
+    const byArtifact = new Map(jars.map((jar) => [jar.replace(/:[^:]*$/, ""), jar]));
+    spec.jvm = { home, options, jars: [...byArtifact.values()], classpath: [] };
   }
   if (image) containerise(spec, entry, preset, baseDir, render);
   else if (entry.home && preset && preset.jars.length === 0) {
@@ -131,6 +134,8 @@ function reportIdleKeys(entry: ProcessEntry, preset: Preset | undefined, path: P
   if (!preset) refuse(["home", "allow"], "is only for a preset, named with use.");
   else if (preset.jars.length > 0 && !isFlume && !entry.image)
     refuse(["home"], `cannot be used: ${preset.name} is fetched with Maven.`);
+  if (!preset?.jars.length || entry.home || entry.image)
+    refuse(["jars"], "is only for a shipper that Maven fetches. Put the jar into your own installation or image.");
   if (entry.image) refuse(["java", "confDir"], "cannot reach into an image. Choose an image that has what you need.");
   else refuse(["cpus", "memory", "mounts"], "is for a container. Name its image.");
   if (entry.external) {

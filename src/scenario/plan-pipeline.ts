@@ -32,13 +32,15 @@ export interface ProcessSpec {
   share: FileShare;
   /** Present when the process is, or starts, a JVM of our choosing. `classpath` comes before the fetched `jars`. */
   jvm?: { home?: string; options: string[]; jars: string[]; classpath: string[] };
+  /** Those of `jvm.jars` that the scenario asked for. */
+  ownJars?: string[];
   /** Commands to run around each repeat. */
   hooks: { cwd: string; before: string[][]; after: string[][] };
   /** For the user to read before it first starts. */
   notes: string[];
   /** What is wrong with its config, as far as reading it can tell. */
   findings?: Finding[];
-  refusals: string[];
+  refusals: { line: string; remedy: string }[];
   /** A regular expression for the names of the JVM threads that read its input. */
   inputThreads?: string;
   stopGraceMs: number;

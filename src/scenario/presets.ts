@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type * as z from "zod";
 import { suggest } from "../failure/nearest.js";
 import { BUNDLED_DIR } from "./bundled.js";
-import { anyText, asList, choice, duration, list, map, oneOrMany, parsed, section, text } from "./fields.js";
+import { anyText, asList, choice, duration, either, list, map, oneOrMany, parsed, section, text } from "./fields.js";
 import { name } from "./names.js";
 import { Source } from "./source.js";
 import { userPath } from "./user-path.js";
@@ -12,6 +12,12 @@ const PRESETS_DIR = join(BUNDLED_DIR, "presets");
 const PRESET_FILE = "preset.yaml";
 
 const pattern = parsed((source) => new RegExp(source) && source);
+
+const refusal = either(
+  (input) => typeof input === "object",
+  section({ line: pattern, remedy: text }),
+  pattern.transform((line) => ({ line, remedy: "Mend the config, and run again." })),
+);
 
 const presetSchema = section({
   name,
@@ -25,7 +31,7 @@ const presetSchema = section({
   dialect: choice("flume", "properties").optional().describe("A config format that Tailmark understands."),
   clients: list(anyText).default([]).describe("The prefix of each Kafka client's keys in the first properties file."),
   vars: map(anyText).default({}).describe("Defaults of the scenario's vars."),
-  refusals: list(pattern)
+  refusals: list(refusal)
     .default([])
     .describe("Regular expressions for log lines that mean it has dropped a component."),
   inputThreads: pattern

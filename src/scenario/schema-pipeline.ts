@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { anyText, either, flag, integer, list, map, oneOrMany, section, text } from "./fields.js";
 import { LIMITS } from "./limits.js";
-import { name, version } from "./names.js";
+import { coordinate, name, version } from "./names.js";
 import { containerKeys } from "./schema-container.js";
 
 const command = list(anyText).min(1, "needs a program to run.");
@@ -24,6 +24,9 @@ export const processEntry = section({
   version: version.optional().describe("The shipper's version."),
   java: text.optional().describe("A JDK's home."),
   javaOptions: oneOrMany(text).optional().describe("Options of the JVM, such as -Xmx2g."),
+  jars: oneOrMany(coordinate)
+    .optional()
+    .describe("Maven coordinates to add to a preset's, or to replace one's version."),
   env: map(anyText).optional().describe("Added to Tailmark's own environment."),
   before: commands.optional().describe("A command, or a list of them, to run before each repeat."),
   after: commands.optional().describe("A command, or a list of them, to run after each repeat."),

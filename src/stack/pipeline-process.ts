@@ -74,6 +74,7 @@ export async function prepareProcess(
     version,
     java: java?.runtime,
     javaOptions: jvm?.options ?? [],
+    jars: spec.ownJars,
     command,
     env,
     configs,

@@ -103,13 +103,14 @@ test.each([
     "an exec source whose program is missing",
     "agent.sources.logs.type = exec\nagent.sources.logs.command = tial -F {{logDir}}/app-0.log",
     /Cannot run program "tial"/,
+    "sources.logs",
   ],
-])("%s, which Flume drops while staying up, is quoted", async (_, line, message) => {
+])("%s, which Flume drops while staying up, is quoted", async (_, line, message, allow = undefined) => {
   const space = workspace();
   space.write("agent.conf", `${TUNED}\n${line}\n`);
   const { code, stderr } = await space.run({
     load: steady(100, "1s"),
-    pipeline: { use: "flume", config: "agent.conf" },
+    pipeline: { use: "flume", config: "agent.conf", allow },
     kafka: await sharedKafka(),
   });
   expect([code, stderr]).toEqual([4, expect.stringContaining("refused part of its config")]);

@@ -57,7 +57,7 @@ test("a user with only Read and Describe measures three SASL_SSL nodes, and leav
   expect(await kafka.administer((admin) => admin.listTopics())).toEqual([topic]);
 });
 
-test("a production Flume config gets into the cluster with the scenario's login, not its own", async () => {
+test("a production Flume config gets into the cluster with the scenario's login, not its own, given a client for this JDK", async () => {
   const topic = await kafka.topic(["READ", "DESCRIBE", "WRITE"], "writer");
   const space = workspace();
   space.write("client.properties", loginFile(kafka, { user: "writer" }));
@@ -67,14 +67,22 @@ test("a production Flume config gets into the cluster with the scenario's login,
     "agent.conf",
     `${readFileSync(join(ROOT, "docker/flume/agent.conf"), "utf8").replace("/var/log/app", space.dir).replace("kafka:19092", "127.0.0.1:1")}${theirs}\n`,
   );
-  const { record, stdout, stderr } = await space.run({
-    load: steady(500, "1s"),
-    pipeline: { use: "flume", config: "agent.conf" },
-    kafka: { properties: "client.properties", topic },
-    ready: { limit: "40s" },
-  });
+  const runWith = (jars) =>
+    space.run({
+      load: steady(500, "1s"),
+      pipeline: { use: "flume", config: "agent.conf", jars },
+      kafka: { properties: "client.properties", topic },
+      ready: { limit: "40s" },
+    });
+  const refused = await runWith(undefined);
+  expect(refused).toMatchObject({ code: 4, stderr: expect.stringContaining("cannot log in with SASL on this JDK") });
+  const remedy = /pipeline\.jars: (\S+)/.exec(refused.stderr)[1];
+  const { record, stdout, stderr } = await runWith(remedy);
+  expect(record?.setup.pipeline[0].jars, stderr).toEqual([remedy]);
   expect(record?.total, stderr).toMatchObject({ written: 500, delivered: 500 });
-  expect([stdout, stderr, ...Object.values(space.filesIn("results"))].join()).not.toMatch(/pa55|production-only|BEGIN/);
+  expect([refused.stderr, stdout, stderr, ...Object.values(space.filesIn("results"))].join()).not.toMatch(
+    /pa55|production-only|BEGIN/,
+  );
 });
 
 test("a slow login counts as the reader's lag, and loses no line", async () => {

@@ -111,3 +111,13 @@ JAVA_OPTS="$JAVA_OPTS -Xmx2g -Dcom.sun.management.jmxremote.port=5445 -Dflume.mo
     expect(() => install(files)).toThrow(message);
   });
 });
+
+test("a scenario's jars join the preset's or replace a version, and are refused where Maven fetches nothing", () => {
+  const jars = ["org.apache.kafka:kafka-clients:3.9.1", "org.apache.logging.log4j:log4j-core:2.24.3"];
+  const fetched = planOf({ pipeline: { use: "flume", jars } }).pipeline[0].jvm.jars;
+  expect(fetched.filter((jar) => /kafka-clients|log4j-core/.test(jar)).sort()).toEqual(jars);
+  expect(() => planOf({ pipeline: { use: "flume", jars: "clients.jar" } })).toThrow(/group:artifact:version/);
+  for (const pipeline of [{ command: ["true"] }, { use: "flume", image: "flume" }]) {
+    expect(() => planOf({ pipeline: { ...pipeline, jars } })).toThrow(/jars.* only for a shipper that Maven fetches/);
+  }
+});

@@ -48,6 +48,10 @@ refusals:
   - Uncaught exception in SpoolDirectorySource
   - A fatal error occurred
   - OutOfMemoryError
+  - line: getSubject is (not )?supported
+    remedy: >-
+      Flume's own Kafka client cannot log in with SASL on this JDK. Name a JDK up to 22 in pipeline.java, or use a
+      client from 3.9.1 on, here and in production: pipeline.jars: org.apache.kafka:kafka-clients:3.9.1
 inputThreads: ^PollableSourceRunner
 # Taildir reads the end of a file that was renamed away only when it closes it as idle, after about 130 s.
 lateAfterRotation: 150s
