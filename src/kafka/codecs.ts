@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { gunzipSync, zstdDecompressSync } from "node:zlib";
+import { gunzipSync, type ZlibOptions, zstdDecompressSync } from "node:zlib";
 import { checkSize, holdRecords, MAX_BATCH_BYTES } from "./records.js";
 
 const require = createRequire(import.meta.url);
@@ -11,7 +11,9 @@ const JAVA_SNAPPY_HEADER_BYTES = 16;
 /** The most that one byte of lz4 can stand for. */
 const LZ4_RATIO = 255;
 
-const ZLIB_OPTIONS = { maxOutputLength: MAX_BATCH_BYTES, chunkSize: 64 * 1024 };
+const MOST_CHUNK_BYTES = 2 * 1024 * 1024;
+
+type Sizes = Pick<ZlibOptions, "maxOutputLength" | "chunkSize">;
 
 let snappy: typeof import("snappy") | undefined;
 let lz4: typeof import("lz4-napi") | undefined;
@@ -19,7 +21,7 @@ let lz4: typeof import("lz4-napi") | undefined;
 /** In the order of the codec's number in a batch's attributes. */
 const DECOMPRESSORS: ((compressed: Buffer) => Iterable<Uint8Array>)[] = [
   (plain) => [plain],
-  (compressed) => [gunzipSync(compressed, ZLIB_OPTIONS)],
+  inOnePiece(gunzipSync),
   function* (compressed) {
     snappy ??= require("snappy") as typeof import("snappy");
     for (const block of snappyBlocks(compressed)) {
@@ -32,7 +34,7 @@ const DECOMPRESSORS: ((compressed: Buffer) => Iterable<Uint8Array>)[] = [
     checkSize(mostInLz4(compressed));
     return [lz4.decompressFrameSync(compressed)];
   },
-  (compressed) => [zstdDecompressSync(compressed, ZLIB_OPTIONS)],
+  inOnePiece(zstdDecompressSync),
 ];
 
 /** Unpacks into `RECORDS`, and returns the size. */
@@ -40,6 +42,17 @@ export function decompress(codec: number, compressed: Buffer): number {
   const decompressor = DECOMPRESSORS[codec];
   if (!decompressor) throw new Error(`compression type ${codec} is unknown`);
   return holdRecords(decompressor(compressed));
+}
+
+/** Output that outgrows its first chunk is joined by a copy, so the chunk is sized by how well the last batch packed. */
+function inOnePiece(unpack: (compressed: Buffer, options: Sizes) => Buffer): (compressed: Buffer) => Buffer[] {
+  let ratio = 4;
+  return (compressed) => {
+    const chunkSize = Math.min(MOST_CHUNK_BYTES, 1024 + Math.ceil(1.1 * ratio * compressed.length));
+    const plain = unpack(compressed, { maxOutputLength: MAX_BATCH_BYTES, chunkSize });
+    ratio = plain.length / compressed.length || ratio;
+    return [plain];
+  };
 }
 
 /** The library takes no limit, so the size is bounded beforehand, from the frame's header and the length of each block. */

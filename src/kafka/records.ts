@@ -6,14 +6,14 @@ export const MAX_BATCH_BYTES = 256 * 1024 * 1024;
  * which saves several times the copy. Only the pages that have been touched take memory.
  */
 export const RECORDS = new DataView(new ArrayBuffer(MAX_BATCH_BYTES));
-const bytes = new Uint8Array(RECORDS.buffer);
+export const RECORD_BYTES: Buffer = Buffer.from(RECORDS.buffer);
 
 /** Puts `blocks` end to end at the start of `RECORDS`, and returns their size. */
 export function holdRecords(blocks: Iterable<Uint8Array>): number {
   let size = 0;
   for (const block of blocks) {
     checkSize(size + block.length);
-    bytes.set(block, size);
+    RECORD_BYTES.set(block, size);
     size += block.length;
   }
   return size;

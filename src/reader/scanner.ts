@@ -1,6 +1,6 @@
 import type { RecordVisitor } from "../kafka/batches.js";
 import { RecordTimes } from "../kafka/record-times.js";
-import { RECORDS } from "../kafka/records.js";
+import { RECORD_BYTES, RECORDS } from "../kafka/records.js";
 import { createdUsNear, MARKER_BYTES, MarkerReader, SIGNATURE_BYTES, signatureOf } from "../marker/marker.js";
 import { allocateSightings, copySightings, type Sightings } from "../measure/sightings.js";
 import { RecordMarkers } from "./record-markers.js";
@@ -9,6 +9,13 @@ const ROWS = 8192;
 
 /** Wherever the signature lies, one in every eleven pairs of a record's bytes lies wholly inside it. */
 const STRIDE = SIGNATURE_BYTES - 1;
+
+/**
+ * In a long record, a native search leaps to the next underscore, five times as fast as striding. This much is strided
+ * before each leap, so that text full of underscores or markers does not pay for a call at every one.
+ */
+const STRETCH = 384;
+const UNDERSCORE = { byte: 0x5f, at: 3 };
 
 /**
  * For each pair of bytes, a bit for each distance from a signature's start at which it lies. A constant, as `RECORDS`
@@ -115,6 +122,21 @@ export class Scanner implements RecordVisitor {
 
   /** Where the next signature starts, or -1. */
   private find(from: number, end: number): number {
+    return end - from > 2 * STRETCH ? this.leap(from, end) : this.stride(from, end);
+  }
+
+  private leap(from: number, end: number): number {
+    while (end - from > 2 * STRETCH) {
+      const at = this.stride(from, from + STRETCH);
+      if (at >= 0) return at;
+      const underscore = RECORD_BYTES.indexOf(UNDERSCORE.byte, from + STRETCH - STRIDE + UNDERSCORE.at, end);
+      if (underscore < 0) return -1;
+      from = underscore - UNDERSCORE.at;
+    }
+    return this.stride(from, end);
+  }
+
+  private stride(from: number, end: number): number {
     for (let probe = from + STRIDE - 1; probe <= end - 2; probe = (probe + STRIDE) | 0) {
       const candidates = DISTANCES[RECORDS.getUint16(probe, true)]!;
       if (candidates === 0) continue;

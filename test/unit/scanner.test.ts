@@ -42,6 +42,22 @@ test("markers are found among any bytes, and each counts once in its record", as
   );
 });
 
+test.each(["x", "_", "tmk_", `${"x".repeat(500)}_`])(
+  "a marker is found at every place in a long record, filler %#",
+  (filler) => {
+    const text = filler.repeat(1300).slice(0, 1300);
+    const records = Array.from(
+      { length: text.length + 1 },
+      (_, sequence) => text.slice(0, sequence) + marker({ sequence }) + text.slice(sequence),
+    );
+    expect(scan(...records, text)).toEqual({
+      lines: records.map((_, sequence) => [0, sequence]),
+      damaged: 0,
+      foreign: 1,
+    });
+  },
+);
+
 test("records of other runs and other producers are ignored, and counted", () => {
   expect(scan(`INFO ${marker({ markerId: MARKER_ID + 1 })}`, "hello", "", `INFO ${marker()}`)).toEqual({
     lines: [[0, 0]],
