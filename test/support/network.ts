@@ -65,5 +65,10 @@ export async function startNetwork(hostCount, oneWayMs) {
 /** The environment of a host whose clock is off, and gains. */
 export function skewed(seconds, ppm) {
   const offset = `${seconds < 0 ? "" : "+"}${seconds}`;
-  return { LD_PRELOAD: "/usr/$LIB/faketime/libfaketimeMT.so.1", FAKETIME: `${offset} x${1 + ppm / 1e6}` };
+  // Faking file times takes a lock that all processes share, and one that is killed can leave it held for good.
+  return {
+    LD_PRELOAD: "/usr/$LIB/faketime/libfaketimeMT.so.1",
+    FAKETIME: `${offset} x${1 + ppm / 1e6}`,
+    NO_FAKE_STAT: "1",
+  };
 }

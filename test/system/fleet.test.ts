@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { TOKEN } from "../support/fleet.js";
 import { kcatTally } from "../support/kcat-tally.js";
@@ -15,12 +16,13 @@ beforeAll(async () => {
 afterAll(() => network[Symbol.asyncDispose]());
 
 /** Six Flume agents, each on a host with its own idea of the time. `onLoad` is called once the load is under way. */
-async function measured(topic, link, onLoad = () => {}) {
+async function measured(link, onLoad = () => {}) {
+  const topic = await network.topic(randomUUID());
   const space = workspace();
   const path = space.write("fleet.yaml", {
     load: steady(200, "5s", { files: 2 }),
     pipeline: { use: "flume" },
-    kafka: { brokers: NEAR.brokers, topic: await network.topic(topic) },
+    kafka: { brokers: NEAR.brokers, topic },
     probes: false,
   });
   const measure = space.start(
@@ -49,7 +51,7 @@ async function measured(topic, link, onLoad = () => {}) {
 }
 
 test("six hosts with their own Flume agents and skewed clocks give one run with exact counts", async () => {
-  const { record, exits } = await measured("near", NEAR);
+  const { record, exits } = await measured(NEAR);
   expect(record.hosts.map(({ written, delivered }) => [written, delivered])).toEqual(Array(6).fill([1000, 1000]));
   for (const [index, { latencyMs }] of record.hosts.entries()) {
     expect(latencyMs.min).toBeGreaterThan(-record.repeats[0].hosts[index].clock.uncertaintyMs);
@@ -58,7 +60,7 @@ test("six hosts with their own Flume agents and skewed clocks give one run with 
 });
 
 test("with delay on the links and one host killed, the others stay exact and the run is inconclusive", async () => {
-  const { code, record } = await measured("far", FAR, (generators) => generators[2].child.kill("SIGKILL"));
+  const { code, record } = await measured(FAR, (generators) => generators[2].child.kill("SIGKILL"));
   expect(code).toBe(3);
   expect(record.reasons.join()).toContain("Generator web-2 died or was cut off");
   expect(record.hosts.map(({ delivered }) => delivered === 1000)).toEqual([true, true, false, true, true, true]);
