@@ -9,12 +9,30 @@ export interface Anchor {
 /** Whole microseconds since the epoch, as the wall clock had it when the anchor was taken. */
 export type Clock = () => number;
 
-/** Taken on a tick of `Date.now()`, which would otherwise leave the anchor up to a millisecond out. */
+/**
+ * Taken on a tick of `Date.now()`, which would otherwise leave the anchor up to a millisecond out. A tick that was seen
+ * late is passed over, since the stages set this clock against other processes' wall clocks.
+ */
 export function takeAnchor(): Anchor {
-  const before = Date.now();
-  let wallMs = before;
-  while (wallMs === before) wallMs = Date.now();
-  return { wallUs: wallMs * 1000, monotonic: process.hrtime() };
+  for (let allowedUs = 10; ; allowedUs *= 2) {
+    const { anchor, doubtUs } = nextTick();
+    if (doubtUs <= allowedUs) return anchor;
+  }
+}
+
+function nextTick(): { anchor: Anchor; doubtUs: number } {
+  let earliest = process.hrtime();
+  const beforeMs = Date.now();
+  for (;;) {
+    const asked = process.hrtime();
+    const wallMs = Date.now();
+    if (wallMs === beforeMs) earliest = asked;
+    else {
+      const monotonic = process.hrtime();
+      const doubtUs = (monotonic[0] - earliest[0]) * 1e6 + (monotonic[1] - earliest[1]) / 1000;
+      return { anchor: { wallUs: wallMs * 1000, monotonic }, doubtUs };
+    }
+  }
 }
 
 export function clockFrom({ wallUs, monotonic: [seconds, nanoseconds], rate = 1 }: Anchor): Clock {
