@@ -14,7 +14,7 @@ const RUNS = 5000;
 const TIMINGS = 5;
 
 export default async function ledger(): Promise<Row[]> {
-  const rows = [...verdicts(["steady"]), ...verdicts(["low", "steady", "burst"])];
+  const rows = [...verdicts(["steady"]), ...verdicts(["low", "steady", "burst"]), onePhaseOfFive()];
   const shape = (scenario: string): RunRecord => readRun(placesIn(RESULTS, scenario)[0]!.folder).record;
   const [small, large] = [shape("flume-gate"), shape("quickstart")];
   const shapes = {
@@ -56,6 +56,17 @@ function verdicts(phases: string[]): Row[] {
       return row(what, regression, "at least 90%", regression >= 0.9);
     }),
   ];
+}
+
+/** The error budget is shared by every phase, so a rise in one alone is the hardest to catch. */
+function onePhaseOfFive(): Row {
+  const both = { repeats: 5, phases: ["low", "steady", "peak", "calm", "burst"] };
+  const { regression } = verdictShares(TRIALS, 0.05, both, { p99Factor: (phase) => (phase === "burst" ? 1.2 : 1) });
+  return {
+    what: "P99 up 20% at 5% spread caught, in one phase of 5",
+    measured: formatPercent(regression),
+    target: { text: "at least 90%", isMet: regression >= 0.9 },
+  };
 }
 
 /** Copies of a real record, with noisy latencies that change level every 500 runs. */
