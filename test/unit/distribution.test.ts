@@ -32,7 +32,7 @@ test("every rank is within 0.1% of a sort, through merging and storing, and the 
 
 test("values land in the buckets that the library itself would choose", async () => {
   const edges = Array.from({ length: 34 }, (_, power) => [2 ** power - 1, 2 ** power, 2 ** power + 1]).flat();
-  const all = [...edges, ...(await fc.sample(fc.nat(), 500))];
+  const all = [...edges, ...(await fc.sample(fc.nat(), { numRuns: 500 }))];
   const theirs = build({ numberOfSignificantValueDigits: 3 });
   for (const each of all) theirs.recordValue(each);
   const ours = decodeFromCompressedBase64(distributionOf(all).encode().histogram);

@@ -37,7 +37,7 @@ describe("another host's clock", () => {
 
   test("5 s off and 100 ppm fast, over a link of 20 ms each way with queues, is followed to within 1 ms", async () => {
     const queued = fc.integer({ min: 0, max: 100 }).map((draw) => 20_000 + (draw > 80 ? 300 * draw : 3 * draw));
-    const legsUs = await fc.sample(fc.noBias(fc.tuple(queued, queued)), 600);
+    const legsUs = await fc.sample(fc.noBias(fc.tuple(queued, queued)), { numRuns: 600 });
     const tracker = new OffsetTracker();
     const errors = follow(tracker, (nowUs) => 5e6 + nowUs * 100e-6, legsUs);
     expect(Math.max(...errors.slice(40))).toBeLessThan(1000);
