@@ -14,7 +14,11 @@ const RUNS = 5000;
 const TIMINGS = 5;
 
 export default async function ledger(): Promise<Row[]> {
-  const rows = [...verdicts(["steady"]), ...verdicts(["low", "steady", "burst"]), onePhaseOfFive()];
+  const rows = [
+    ...verdicts(["steady"]),
+    ...verdicts(["low", "steady", "burst"]),
+    caught(0.2, 0.05, ["low", "steady", "peak", "calm", "burst"], "burst"),
+  ];
   const shape = (scenario: string): RunRecord => readRun(placesIn(RESULTS, scenario)[0]!.folder).record;
   const [small, large] = [shape("flume-gate"), shape("quickstart")];
   const shapes = {
@@ -36,34 +40,28 @@ export default async function ledger(): Promise<Row[]> {
 
 function verdicts(phases: string[]): Row[] {
   const both = { repeats: 5, phases };
-  const row = (what: string, share: number, text: string, isMet: boolean): Row => ({
-    what: `${what}, ${phases.length} measured`,
-    measured: formatPercent(share),
-    target: { text, isMet },
-  });
   return [
     ...[0.05, 0.1, 0.2].map((spread) => {
       const { regression, improvement } = verdictShares(TRIALS, spread, both);
       const alarms = regression + improvement;
-      return row(`false alarms either way at ${formatPercent(spread)} spread`, alarms, "at most 5%", alarms <= 0.05);
+      return {
+        what: `false alarms either way at ${formatPercent(spread)} spread, ${phases.length} measured`,
+        measured: formatPercent(alarms),
+        target: { text: "at most 5%", isMet: alarms <= 0.05 },
+      };
     }),
-    ...[
-      { rise: 0.2, spread: 0.05 },
-      { rise: 0.5, spread: 0.1 },
-    ].map(({ rise, spread }) => {
-      const { regression } = verdictShares(TRIALS, spread, both, { p99Factor: () => 1 + rise });
-      const what = `P99 up ${formatPercent(rise)} at ${formatPercent(spread)} spread caught`;
-      return row(what, regression, "at least 90%", regression >= 0.9);
-    }),
+    caught(0.2, 0.05, phases),
+    caught(0.5, 0.1, phases),
   ];
 }
 
-/** The error budget is shared by every phase, so a rise in one alone is the hardest to catch. */
-function onePhaseOfFive(): Row {
-  const both = { repeats: 5, phases: ["low", "steady", "peak", "calm", "burst"] };
-  const { regression } = verdictShares(TRIALS, 0.05, both, { p99Factor: (phase) => (phase === "burst" ? 1.2 : 1) });
+/** The error budget is shared by every phase, so a rise in `only` one is the hardest to catch. */
+function caught(rise: number, spread: number, phases: string[], only?: string): Row {
+  const p99Factor = (phase: string): number => (only === undefined || phase === only ? 1 + rise : 1);
+  const { regression } = verdictShares(TRIALS, spread, { repeats: 5, phases }, { p99Factor });
+  const where = only ? `in one phase of ${phases.length}` : `${phases.length} measured`;
   return {
-    what: "P99 up 20% at 5% spread caught, in one phase of 5",
+    what: `P99 up ${formatPercent(rise)} at ${formatPercent(spread)} spread caught, ${where}`,
     measured: formatPercent(regression),
     target: { text: "at least 90%", isMet: regression >= 0.9 },
   };

@@ -14,7 +14,8 @@ export class RouteTally {
 
   of(partition: number, broker: number): Distribution {
     if (partition !== this.lastPartition || broker !== this.lastBroker) {
-      this.last = entryOf(this.partitions.getOrInsert(partition, new Map()), broker);
+      const brokers = this.partitions.getOrInsertComputed(partition, () => new Map());
+      this.last = entryOf(brokers, broker);
       this.lastPartition = partition;
       this.lastBroker = broker;
     }

@@ -16,10 +16,8 @@ export const name = matching(
   "names a folder, so it can hold only letters, digits, dots, dashes and underscores.",
 );
 export const version = matching(/^\d[\w.-]*$/, "is not a version. Write it as 1.11.0.");
-export const coordinate = matching(
-  /^[\w.-]+:[\w.-]+:[\w.-]+$/,
-  "is not a Maven coordinate. Write group:artifact:version.",
-);
+export const COORDINATE: RegExp = /^([\w.-]+):([\w.-]+):([\w.-]+)$/;
+export const coordinate = matching(COORDINATE, "is not a Maven coordinate. Write group:artifact:version.");
 export const topic = matching(
   /^[\w.-]{1,249}$/,
   "is not a topic's name: those hold only letters, digits, dots, - and _.",

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import envPaths from "env-paths";
 import { lock } from "proper-lockfile";
 import { codeOf, Failure, messageOf } from "../failure/failure.js";
+import { COORDINATE } from "../scenario/names.js";
 import { runToEnd } from "./run-to-end.js";
 import { createScratch } from "./scratch.js";
 
@@ -15,7 +16,6 @@ export interface Startup {
   note(text: string): void;
 }
 
-const COORDINATE = /^([\w.-]+):([\w.-]+):([\w.-]+)$/;
 const FETCH_LIMIT_MS = 20 * 60_000;
 
 export function jarCacheDir(): string {
